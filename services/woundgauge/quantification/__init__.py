@@ -1,0 +1,1 @@
+"""A photo to its wounds and their surfaces."""

@@ -1,0 +1,1 @@
+"""Messages generated from proto/woundgauge/v1 by `make proto`."""

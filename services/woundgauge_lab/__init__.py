@@ -1,0 +1,1 @@
+"""The labelling workbench and training. Not part of the device."""

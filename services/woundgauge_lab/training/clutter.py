@@ -1,0 +1,150 @@
+"""Synthetic things that are not wounds: floors, cloths, colour cards, rulers, coins and markers."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+import skimage.data
+from numpy.random import Generator
+
+from woundgauge.arrays import Floats, Mask, Pixels
+
+_SCENES = ("coffee", "chelsea", "rocket", "brick", "grass", "gravel", "astronaut", "page")
+
+
+def add_clutter(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
+    """Paint clutter into square `pixels`, clear of `keep`. Returns what was painted over."""
+    side = len(pixels)
+    clearance = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3).clip(0, side)
+    covered = np.zeros((side, side), bool)
+
+    def paint(layer: Pixels, alpha: Floats) -> None:
+        pixels[:] = cv2.blendLinear(layer, pixels, alpha, 1 - alpha)
+        covered[alpha > 0.5] = True
+
+    if rng.random() < 0.25:
+        _dye_neutrals(pixels, clearance, rng)
+    if rng.random() < 0.22:
+        beside = ~_limb(keep, rng) & (clearance > rng.uniform(8, 30))
+        paint(backdrop(side, rng), _soft(beside, rng))
+    for _ in range(rng.choice(3, p=[0.65, 0.25, 0.1])):
+        layer, where = _place(_prop(rng), side, rng)
+        if not (where & (clearance < 3)).any():
+            paint(layer, _soft(where, rng))
+    return covered
+
+
+def backdrop(side: int, rng: Generator) -> Pixels:
+    """A floor, a cloth or a room."""
+    kind = rng.integers(4)
+    if kind == 0:
+        scene = _scene(_SCENES[rng.integers(len(_SCENES))])
+        size = int(rng.uniform(0.25, 1) * min(scene.shape[:2]))
+        top, left = (rng.integers(extent - size + 1) for extent in scene.shape[:2])
+        layer = cv2.resize(scene[top : top + size, left : left + size], (side, side))
+        if rng.random() < 0.5:
+            layer = _tinted(layer, _colour(rng) / 160)
+    else:
+        layer = np.empty((side, side, 3), np.uint8)
+        layer[:] = _colour(rng)
+        if kind == 1:
+            _scatter_shapes(layer, rng)
+        elif kind == 2:
+            pitch, joint = rng.integers(8, 90), rng.integers(1, 6)
+            lines = np.arange(side) % pitch < joint
+            layer[lines] = layer[:, lines] = _colour(rng)
+    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
+    folds = smooth_noise(side, rng.integers(2, 6), rng.integers(2, 24), rng) * rng.uniform(0, 0.25)
+    grain = smooth_noise(side, side // 3, side // 3, rng) * rng.uniform(0, 0.1)
+    layer = _tinted(layer, (1 + folds + grain)[..., None])
+    return cv2.warpAffine(layer, turn, (side, side), borderMode=cv2.BORDER_REFLECT)
+
+
+def smooth_noise(side: int, rows: int, columns: int, rng: Generator) -> Floats:
+    coarse = rng.standard_normal((rows, columns), dtype=np.float32)
+    return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
+
+
+@cache
+def _scene(name: str) -> Pixels:
+    pixels = getattr(skimage.data, name)()
+    return np.dstack([pixels] * 3) if pixels.ndim == 2 else np.asarray(pixels)
+
+
+def _colour(rng: Generator) -> Floats:
+    """Half are the reds, pinks and browns that are mistaken for wounds."""
+    hue = rng.normal(2, 7) % 180 if rng.random() < 0.5 else rng.uniform(0, 180)
+    hsv = np.array([[[hue, rng.uniform(20, 255), rng.uniform(40, 255)]]], np.uint8)
+    return np.asarray(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)[0, 0], np.float32)
+
+
+def _tinted(pixels: Pixels, gain: Floats) -> Pixels:
+    return np.asarray((pixels * gain).clip(0, 255), np.uint8)
+
+
+def _soft(mask: Mask, rng: Generator) -> Floats:
+    return cv2.GaussianBlur(mask.astype(np.float32), (5, 5), rng.uniform(0.4, 1.5)).clip(0, 1)
+
+
+def _scatter_shapes(layer: Pixels, rng: Generator) -> None:
+    side = len(layer)
+    for _ in range(rng.integers(3, 25)):
+        corners = rng.uniform(0, side, 2) + rng.normal(0, rng.uniform(4, side / 3), (6, 2))
+        cv2.fillConvexPoly(layer, cv2.convexHull(corners.astype(np.int32)), _colour(rng).tolist())
+
+
+def _dye_neutrals(pixels: Pixels, clearance: Floats, rng: Generator) -> None:
+    """Turn the clinic's white sheets and grey floors into coloured ones, folds and all."""
+    smooth = cv2.blur(pixels, (5, 5)).astype(np.float32)
+    warmth = (smooth[..., 0] - smooth[..., 1]) / (smooth[..., 0] + 20)
+    alpha = ((0.09 - warmth) / 0.04).clip(0, 1) * ((clearance - 15) / 15).clip(0, 1)
+    dyed = _tinted(pixels, _colour(rng) / rng.uniform(110, 220))
+    pixels[:] = cv2.blendLinear(dyed, pixels, alpha, 1 - alpha)
+
+
+def _limb(keep: Mask, rng: Generator) -> Mask:
+    """A bent band through the wound."""
+    side = len(keep)
+    rows, columns = np.nonzero(keep)
+    x, y = (columns.mean(), rows.mean()) if len(rows) else rng.uniform(0, side, 2)
+    angle = rng.uniform(0, np.pi)
+    line = np.arange(side, dtype=np.float32)
+    across = (line[None] - x) * np.cos(angle) + (line[:, None] - y) * np.sin(angle)
+    reach = np.abs(across[keep]).max(initial=0) + rng.uniform(0.05, 0.3) * side
+    return np.asarray(np.abs(across + 8 * smooth_noise(side, 3, 3, rng)) < reach)
+
+
+def _prop(rng: Generator) -> Pixels:
+    """An RGBA colour card, ruler, marker or coin."""
+    kind = rng.integers(4)
+    paper = [*[int(rng.integers(170, 256))] * 3, 255]
+    if kind == 0:
+        rows, columns, gap = rng.integers(1, 5), rng.integers(3, 7), rng.integers(0, 4)
+        prop = np.empty((16 * rows + gap, 16 * columns + gap, 4), np.uint8)
+        prop[:] = paper if rng.random() < 0.4 else (25, 25, 25, 255)
+        for row, column in np.ndindex(rows, columns):
+            patch = np.s_[16 * row + gap : 16 * row + 16, 16 * column + gap : 16 * column + 16]
+            prop[patch][..., :3] = _colour(rng)
+    elif kind == 1:
+        prop = np.empty((24, 160, 4), np.uint8)
+        prop[:] = paper if rng.random() < 0.6 else (*_colour(rng), 255)
+        prop[:6, ::4, :3] = prop[:12, ::20, :3] = 30
+    elif kind == 2:
+        prop = np.empty((64, 64, 4), np.uint8)
+        prop[:] = paper
+        markers = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
+        prop[8:56, 8:56][markers.generateImageMarker(int(rng.integers(50)), 48) == 0, :3] = 25
+    else:
+        relief = 1 + rng.uniform(0, 0.12) * smooth_noise(64, 12, 12, rng)[..., None]
+        disc = cv2.circle(np.zeros((64, 64), np.uint8), (32, 32), 30, 255, -1, cv2.LINE_AA)
+        prop = np.dstack([_tinted(relief, _colour(rng)), disc])
+    return prop
+
+
+def _place(prop: Pixels, side: int, rng: Generator) -> tuple[Pixels, Mask]:
+    height, width = prop.shape[:2]
+    scale = np.exp(rng.uniform(np.log(0.2), np.log(1.6))) * side / 224
+    move = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(0, 360), scale)
+    move[:, 2] += rng.uniform(0, side, 2) - (width / 2, height / 2)
+    layer = cv2.warpAffine(prop[..., :3], move, (side, side), borderMode=cv2.BORDER_REPLICATE)
+    return layer, cv2.warpAffine(prop[..., 3], move, (side, side)) > 127

@@ -1,0 +1,57 @@
+"""Loads the labelled photos of a split into memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from woundgauge.arrays import Pixels
+from woundgauge.photo import decode_photo
+from woundgauge.surfaces import WOUND
+from woundgauge_verification.datasets import Case, Dataset, Label
+
+ABSENT, PRESENT, UNKNOWN = 0, 1, 2
+HEALTHY = "healthy"
+_LONG_SIDE = 768  # no recipe looks closer than this
+
+
+@dataclass(frozen=True)
+class Example:
+    dataset: str
+    case: Case
+    pixels: Pixels
+    labels: dict[str, Pixels]  # ABSENT, PRESENT or UNKNOWN for each pixel
+    healthy: bool
+
+
+def load_examples(datasets: Sequence[Dataset], split: str, surfaces: Sequence[str]) -> list[Example]:
+    """The cases that say something about any of `surfaces`."""
+    cases = ((dataset, case) for dataset in datasets for case in dataset.cases)
+    loaded = (_load(dataset, case, surfaces) for dataset, case in cases if case.split == split)
+    return [example for example in loaded if example]
+
+
+def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | None:
+    healthy = dataset.class_of(case) == HEALTHY
+    reference = {name: label for name, label in dataset.reference(case).items() if name in surfaces}
+    wound = reference.get(WOUND)
+    # Where only doubtful regions were marked, an open bed may have been left unmarked.
+    if wound and not wound.present.any() and not wound.known.all():
+        del reference[WOUND]
+    if case.image is None or not (healthy or reference):
+        return None
+    pixels = decode_photo(case.image.read_bytes(), _LONG_SIDE).pixels
+    shrink = min(1.0, _LONG_SIDE / max(pixels.shape))
+    pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    height, width = pixels.shape[:2]
+    if healthy:
+        labels = dict.fromkeys(surfaces, np.full((height, width), ABSENT, np.uint8))
+    else:
+        labels = {name: _codes(label, (width, height)) for name, label in reference.items()}
+    return Example(dataset.name, case, pixels, labels, healthy)
+
+
+def _codes(label: Label, size: tuple[int, int]) -> Pixels:
+    codes = np.where(label.known, label.present, UNKNOWN).astype(np.uint8)
+    return cv2.resize(codes, size, interpolation=cv2.INTER_NEAREST_EXACT)

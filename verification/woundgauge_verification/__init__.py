@@ -1,0 +1,1 @@
+"""Acceptance tests that judge the device through its public API."""
