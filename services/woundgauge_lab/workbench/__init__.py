@@ -1,0 +1,1 @@
+"""The labelling workbench. It is not part of the device."""
