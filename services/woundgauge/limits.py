@@ -2,8 +2,15 @@
 
 from woundgauge.errors import LimitError
 
+PHOTO_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".tif", ".tiff"}
+    | {".heic", ".heif", ".hif", ".dcm", ".dicom"}
+)
 MAX_PHOTO_BYTES = 64 * 2**20
 MAX_PHOTO_PIXELS = 120_000_000
+MIN_PHOTO_SIDE = 64
+MAX_SUPPLIED_WOUNDS = 200
+MAX_SUPPLIED_POINTS = 100_000
 # Room for a caller's mask beside the largest photo.
 MAX_MESSAGE_BYTES = MAX_PHOTO_BYTES + 16 * 2**20
 

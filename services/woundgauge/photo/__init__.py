@@ -1,5 +1,6 @@
 """Bytes to an upright sRGB picture."""
 
-from woundgauge.photo.decode import PHOTO_SUFFIXES, Photo, decode_photo
+from woundgauge.limits import PHOTO_SUFFIXES
+from woundgauge.photo.decode import Photo, decode_photo
 
 __all__ = ["PHOTO_SUFFIXES", "Photo", "decode_photo"]

@@ -9,7 +9,7 @@ from PIL import Image, ImageCms
 
 from woundgauge.errors import InvalidInputError
 
-# Linear light to sRGB's primaries, by the H.273 code that HEIC files may carry in place of a profile.
+# Linear light to sRGB's primaries, by the H.273 code that HEIC may carry in place of a profile.
 _TO_SRGB_PRIMARIES = {
     9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],
     12: [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0983]],
@@ -29,7 +29,9 @@ def eight_bit(picture: Image.Image) -> Image.Image:
     return picture if picture.mode in ("L", "RGB", "CMYK") else picture.convert("RGB")
 
 
-def to_srgb(picture: Image.Image, profile: bytes | None, nclx: dict[str, int] | None) -> Image.Image:
+def to_srgb(
+    picture: Image.Image, profile: bytes | None, nclx: dict[str, int] | None
+) -> Image.Image:
     if profile and (transform := _transform(profile, picture.mode)):
         return transform.apply(picture)
     if picture.mode != "RGB":

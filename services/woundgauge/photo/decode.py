@@ -10,10 +10,6 @@ from woundgauge.arrays import Pixels
 from woundgauge.photo.colour import eight_bit, to_srgb
 from woundgauge.photo.container import damage_is_refused, open_picture
 
-PHOTO_SUFFIXES = frozenset(
-    ".jpg .jpeg .jpe .jfif .mpo .png .webp .tif .tiff .heic .heif .hif .dcm .dicom".split()
-)
-
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,

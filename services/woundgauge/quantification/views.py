@@ -1,3 +1,52 @@
+"""What the networks are shown. Training draws its crops by the same rule."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from woundgauge.geometry.raster import View
+
+Bounds = tuple[float, float, float, float]  # left, top, right, bottom
+_MOST_STRETCH = 4 / 3
+_MOST_CROPS = 24
+_LEAST_CROP_PIXELS = 128  # a smaller crop shows no more detail, only less of the skin around
+
+
 def crop_extent(wound_span: float, frame_span: float) -> float:
     """The side of the crop that shows a wound with the skin around it."""
-    return min(1.5 * wound_span + 0.1 * frame_span, frame_span)
+    return min(max(1.7 * wound_span + 0.1 * frame_span, _LEAST_CROP_PIXELS), frame_span)
+
+
+def frame_view(size: tuple[int, int], side: int) -> View:
+    return _view((0, 0, *size), size, side)
+
+
+def crop_views(wounds: Iterable[Bounds], size: tuple[int, int], side: int) -> list[View]:
+    """A crop for each wound, but for those that a larger one's crop shows well enough."""
+    views: list[View] = []
+    for wound in sorted(wounds, key=_span, reverse=True):
+        own = _view(wound, size, side)
+        if not any(shows(view, wound, size) and view.width < 1.8 * own.width for view in views):
+            views.append(own)
+    return views[:_MOST_CROPS]
+
+
+def shows(view: View, wound: Bounds, size: tuple[int, int]) -> bool:
+    """Whether the wound, with a margin where the photo has one, lies in the view."""
+    margin = 0.1 * view.width * np.array([[-1], [1]])
+    start, end = (np.reshape(wound, (2, 2)) + margin).clip(0, size)
+    return bool((start >= view.bounds[:2]).all() and (end <= np.add(view.bounds[2:], 1e-6)).all())
+
+
+def _span(wound: Bounds) -> float:
+    return max(wound[2] - wound[0], wound[3] - wound[1])
+
+
+def _view(wound: Bounds, size: tuple[int, int], side: int) -> View:
+    """Kept inside the photo by shifting it, then by stretching it a little, then padded."""
+    extent = crop_extent(_span(wound), max(size))
+    box = np.clip(size, extent / _MOST_STRETCH, extent)
+    middle, slack = np.divide(size, 2), np.maximum(size - box, 0) / 2
+    centre = np.reshape(wound, (2, 2)).mean(axis=0).clip(middle - slack, middle + slack)
+    (left, top), (width, height) = (centre - box / 2).tolist(), box.tolist()
+    return View(left, top, width, height, side, side)

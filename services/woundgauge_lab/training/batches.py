@@ -49,7 +49,9 @@ class Batches:
             _warp_onto(pixels, example.pixels, move)
             for layer, name in zip(labels, recipe.surfaces, strict=True):
                 if name in example.labels:
-                    cv2.warpAffine(example.labels[name], move, (side, side), layer, cv2.INTER_NEAREST)
+                    cv2.warpAffine(
+                        example.labels[name], move, (side, side), layer, cv2.INTER_NEAREST
+                    )
                 else:
                     layer[:] = UNKNOWN
         marked = (labels == PRESENT).any(axis=0)
@@ -74,7 +76,9 @@ class Batches:
                 extent = max(extent, box[2:].max() * np.exp(rng.uniform(0, 1.1)))
         centre = rng.uniform(0, size)
         if box is not None:
-            centre = box[:2] + box[2:] / 2 + extent * _OFF_CENTRE[recipe.view] * rng.uniform(-1, 1, 2)
+            centre = (
+                box[:2] + box[2:] / 2 + extent * _OFF_CENTRE[recipe.view] * rng.uniform(-1, 1, 2)
+            )
         slack = np.maximum(size - 0.85 * extent, 0) / 2
         return centre.clip(size / 2 - slack, size / 2 + slack), float(extent)
 

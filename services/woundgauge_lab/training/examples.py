@@ -1,5 +1,6 @@
 """Loads the labelled photos of a split into memory."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import cv2
 import numpy as np
 
 from woundgauge.arrays import Pixels
-from woundgauge.photo import decode_photo
+from woundgauge.photo import Photo, decode_photo
 from woundgauge.surfaces import WOUND
 from woundgauge_verification.datasets import Case, Dataset, Label
 
@@ -23,13 +24,28 @@ class Example:
     pixels: Pixels
     labels: dict[str, Pixels]  # ABSENT, PRESENT or UNKNOWN for each pixel
     healthy: bool
+    model_labelled: bool
+
+    @property
+    def photo(self) -> Photo:
+        return Photo(self.pixels.shape[1], self.pixels.shape[0], self.pixels)
 
 
-def load_examples(datasets: Sequence[Dataset], split: str, surfaces: Sequence[str]) -> list[Example]:
+def load_examples(
+    datasets: Sequence[Dataset], split: str, surfaces: Sequence[str]
+) -> list[Example]:
     """The cases that say something about any of `surfaces`."""
     cases = ((dataset, case) for dataset in datasets for case in dataset.cases)
     loaded = (_load(dataset, case, surfaces) for dataset, case in cases if case.split == split)
     return [example for example in loaded if example]
+
+
+def examples_digest(examples: Sequence[Example]) -> str:
+    digest = hashlib.sha256()
+    for example in examples:
+        for array in (example.pixels, *(example.labels[name] for name in sorted(example.labels))):
+            digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | None:
@@ -49,7 +65,7 @@ def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | No
         labels = dict.fromkeys(surfaces, np.full((height, width), ABSENT, np.uint8))
     else:
         labels = {name: _codes(label, (width, height)) for name, label in reference.items()}
-    return Example(dataset.name, case, pixels, labels, healthy)
+    return Example(dataset.name, case, pixels, labels, healthy, dataset.name == "labels")
 
 
 def _codes(label: Label, size: tuple[int, int]) -> Pixels:

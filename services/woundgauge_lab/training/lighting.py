@@ -38,5 +38,7 @@ def _degrade(pixels: Pixels, rng: Generator) -> Pixels:
         pixels = (pixels + noise).clip(0, 255).astype(np.uint8)
     if rng.random() < 0.15:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))]
-        pixels = np.asarray(cv2.imdecode(cv2.imencode(".jpg", pixels, quality)[1], cv2.IMREAD_COLOR))
+        pixels = np.asarray(
+            cv2.imdecode(cv2.imencode(".jpg", pixels, quality)[1], cv2.IMREAD_COLOR)
+        )
     return pixels

@@ -1,37 +1,75 @@
 """What to train and for how long. The bundle's manifest records it."""
 
-from typing import Literal
+import tomllib
+from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
+from woundgauge.errors import InvalidInputError
 from woundgauge.surfaces import WOUND
+from woundgauge.validation import invalid_fields_refused
+
+SHIPPED_RECIPE = Path(__file__).with_name("recipe.toml")
 
 
-class NetworkRecipe(BaseModel):
+class Schedule(BaseModel):
+    """What the training loop needs to know of any network."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    encoder: str
+    pretrained: bool = True
+    steps: PositiveInt
+    batch: int = Field(16, ge=2)
+    learning_rate: PositiveFloat = 2e-3
+    encoder_rate_share: PositiveFloat = 0.4
+    weight_decay: float = Field(0.05, ge=0)
+    seed: int = Field(0, ge=0)
+
+
+class NetworkRecipe(Schedule):
     """One segmentation network."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     # "frame" trains on parts of whole photos; "crop" on one wound with a margin.
     view: Literal["frame", "crop"]
-    encoder: str
-    pretrained: bool = True
     decoder_channels: tuple[PositiveInt, ...] = Field((96, 64, 32), min_length=3, max_length=5)
     surfaces: tuple[str, ...] = (WOUND,)
     train_side: PositiveInt = Field(224, multiple_of=32)
     input_side: PositiveInt = Field(multiple_of=32)
-    steps: PositiveInt
-    batch: PositiveInt = 16
-    learning_rate: PositiveFloat = 2e-3
-    encoder_rate_share: PositiveFloat = 0.4
-    weight_decay: float = 0.05
     healthy_share: float = Field(0.04, ge=0, lt=1)
-    seed: int = 0
+    model_labelled: bool = False  # whether to learn from labels that a model made
+
+    @model_validator(mode="after")
+    def _wound_comes_first(self) -> Self:
+        if self.surfaces[:1] != (WOUND,) or len(set(self.surfaces)) < len(self.surfaces):
+            raise ValueError(f'surfaces must start with "{WOUND}" and name each once')
+        return self
 
 
-OUTLINE = NetworkRecipe(
-    view="frame", encoder="tu-mobilenetv4_conv_small.e2400_r224_in1k", input_side=416, steps=10000
-)
-EDGE = NetworkRecipe(
-    view="crop", encoder="tu-mobilenetv3_large_100.ra_in1k", train_side=192, input_side=192, steps=3600
-)
+class Recipe(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format_version: Literal[1] = 1
+    outline: NetworkRecipe
+    # Learns the wound's edge alone, from the many outlines; `surface` starts from its weights.
+    edge: NetworkRecipe | None = None
+    surface: NetworkRecipe | None = None
+
+    @model_validator(mode="after")
+    def _surface_can_start_from_edge(self) -> Self:
+        shapes = {(n.encoder, n.decoder_channels) for n in (self.edge, self.surface) if n}
+        if len(shapes) > 1:
+            raise ValueError("edge and surface must have the same encoder and decoder_channels")
+        return self
+
+    @classmethod
+    def load(cls, path: Path) -> "Recipe":
+        try:
+            fields = tomllib.loads(path.read_text("utf-8-sig"))
+        except ValueError as error:
+            raise InvalidInputError(
+                "RECIPE_INVALID", f"{path} is not UTF-8 TOML: {error}"
+            ) from None
+        with invalid_fields_refused(path.name):
+            return cls(**fields)

@@ -1,0 +1,3 @@
+from woundgauge.cli import main
+
+main(prog_name="woundgauge")

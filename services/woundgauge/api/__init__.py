@@ -1,0 +1,1 @@
+"""The public API: the only part of the device that knows protobuf."""

@@ -1,0 +1,21 @@
+"""A device in the client's own process."""
+
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from woundgauge.api.device import Device
+from woundgauge.api.methods import HANDLERS
+from woundgauge.settings import load_settings
+
+
+class Local:
+    def __init__(self, bundle: Path | None) -> None:
+        self._device = Device.load(load_settings(bundle=bundle))
+
+    def call(self, name: str, request: Message) -> Any:
+        return HANDLERS[name](self._device, request)
+
+    def close(self) -> None:
+        """Nothing is open."""

@@ -1,0 +1,1 @@
+"""Scale, contours and sizes."""

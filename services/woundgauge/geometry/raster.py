@@ -1,0 +1,91 @@
+"""Grids of values that know where they lie in the upright photo."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from woundgauge.arrays import Floats, Points
+from woundgauge.photo import Photo
+
+
+@dataclass(frozen=True)
+class View:
+    """A box of the photo, in the photo's pixels, divided into `columns` x `rows` cells."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    columns: int
+    rows: int
+
+    @classmethod
+    def whole(cls, size: tuple[int, int], longest: int | None = None) -> "View":
+        """All of a photo, in at most `longest` cells each way."""
+        shrink = min(1.0, longest / max(size)) if longest else 1.0
+        columns, rows = (max(1, round(side * shrink)) for side in size)
+        return cls(0, 0, *size, columns, rows)
+
+    @property
+    def origin(self) -> Points:
+        return np.array([self.left, self.top])
+
+    @property
+    def cell(self) -> Points:
+        return np.array([self.width / self.columns, self.height / self.rows])
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.left + self.width, self.top + self.height
+
+    def divided(self, columns: int, rows: int) -> "View":
+        return View(self.left, self.top, self.width, self.height, columns, rows)
+
+    def to_photo(self, points: Points) -> Points:
+        return np.asarray(points * self.cell + self.origin)
+
+    def from_photo(self, points: Points) -> Points:
+        return np.asarray((points - self.origin) / self.cell)
+
+
+@dataclass(frozen=True)
+class Raster:
+    view: View
+    values: Floats  # rows x columns, with up to four channels
+
+    @classmethod
+    def of(cls, photo: Photo) -> "Raster":
+        return cls.over(View.whole(photo.size), photo.pixels)
+
+    @classmethod
+    def over(cls, view: View, values: Floats) -> "Raster":
+        """`values`, of any resolution, spread over the box of `view`."""
+        return cls(view.divided(values.shape[1], values.shape[0]), values)
+
+    def resampled(self, view: View, outside: float | None = None) -> "Raster":
+        """The values in the cells of `view`. Beyond this raster: `outside`, or its edge's."""
+        source = self._cropped(view)
+        while (view.cell / source.view.cell).prod() > 2.5 and min(source.values.shape[:2]) > 1:
+            rows, columns = source.values.shape[:2]  # halved, or plain interpolation would alias
+            source = Raster.over(source.view, cv2.resize(source.values, (columns // 2, rows // 2)))
+        step = view.cell / source.view.cell
+        first = source.view.from_photo(view.origin) + step / 2 - 0.5
+        values = cv2.warpAffine(
+            source.values,
+            np.column_stack([np.diag(step), first]),
+            (view.columns, view.rows),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE if outside is None else cv2.BORDER_CONSTANT,
+            borderValue=(outside or 0,) * 4,
+        )
+        return Raster(view, values)
+
+    def _cropped(self, view: View) -> "Raster":
+        corners = self.view.from_photo(np.reshape(view.bounds, (2, 2)))
+        size = np.array([self.view.columns, self.view.rows])
+        start = (corners[0] - 4).clip(0, size - 1).astype(int)
+        end = (corners[1] + 4).clip(start + 1, size).astype(int)
+        (left, top), (width, height) = self.view.to_photo(start), (end - start) * self.view.cell
+        values = self.values[start[1] : end[1], start[0] : end[0]]
+        return Raster(View(left, top, width, height, *values.shape[1::-1]), values)

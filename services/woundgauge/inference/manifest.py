@@ -1,0 +1,97 @@
+"""What a bundle says about itself."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Probability = Annotated[float, Field(gt=0, lt=1)]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ModelFile(_Record):
+    file: str = Field(pattern=r"^\w[\w.-]*$")
+    sha256: str
+
+
+class Network(ModelFile):
+    """An ONNX graph from `pixels` (batch x side x side x RGB bytes) to one float tensor.
+
+    A segmentation network gives batch x surface x rows x columns logits, on any coarser grid.
+    """
+
+    input_side: int
+    surfaces: tuple[str, ...] = ()
+
+
+class Dfu(_Record):
+    """Two CNNs of one input side, whose joined outputs (batch x features) feed a booster."""
+
+    first: Network
+    second: Network
+    booster: ModelFile  # XGBoost's JSON
+
+
+class Decisions(_Record):
+    """How scores become findings. Chosen on `tune`."""
+
+    # The outline network's score at which a place is worth a closer look.
+    candidate: Probability = 0.3
+    # The surface network's part in the wound's edge; the outline network has the rest.
+    crop_weight: float = Field(0.5, ge=0, le=1)
+    # The score that a wound must reach somewhere.
+    wound_peak: Probability = 0.5
+    # The score at the edge of each surface.
+    thresholds: dict[str, Probability] = {}
+
+    def threshold(self, surface: str) -> float:
+        return self.thresholds.get(surface, 0.5)
+
+
+class TrainingData(_Record):
+    dataset: str
+    title: str
+    licence: str
+    citation: str
+    labelled_by: str
+    train_groups: tuple[str, ...] = ()
+    tune_groups: tuple[str, ...] = ()
+    train_photo_digests: tuple[str, ...] = ()
+    tune_photo_digests: tuple[str, ...] = ()
+
+
+class Manifest(_Record):
+    format_version: Literal[1] = 1
+    outline: Network
+    surface: Network | None = None
+    dfu: Dfu | None = None
+    decisions: Decisions = Decisions()
+    # 95% of repeat photos of a wound give an area within this share of their typical one.
+    area_repeatability: float = Field(ge=0)
+    recipe: dict[str, Any]
+    training_data: tuple[TrainingData, ...]
+
+    @property
+    def networks(self) -> dict[str, Network]:
+        named = {"outline": self.outline, "surface": self.surface}
+        if self.dfu:
+            named |= {"dfu_first": self.dfu.first, "dfu_second": self.dfu.second}
+        return {name: network for name, network in named.items() if network}
+
+    @property
+    def files(self) -> list[ModelFile]:
+        return [*self.networks.values(), *([self.dfu.booster] if self.dfu else [])]
+
+    @property
+    def surfaces(self) -> tuple[str, ...]:
+        return (self.surface or self.outline).surfaces
+
+
+class Verified(_Record):
+    """Kept apart from the manifest, so that recording a verdict does not change the digest."""
+
+    format_version: Literal[1] = 1
+    bundle_digest: str
+    verified: tuple[str, ...]

@@ -1,0 +1,82 @@
+"""From datasets and a recipe to a bundle that outlines wounds and their surfaces."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from torch import nn
+
+from woundgauge.errors import InvalidInputError
+from woundgauge.geometry.raster import Raster
+from woundgauge.inference.bundle import Bundle, write_manifest
+from woundgauge.inference.embedded import EmbeddedBackend
+from woundgauge.inference.manifest import Manifest, Network
+from woundgauge.quantification.scores import Networks
+from woundgauge.quantification.views import frame_view
+from woundgauge_lab.training.examples import PRESENT, Example, load_examples
+from woundgauge_lab.training.export import export_network
+from woundgauge_lab.training.provenance import training_data
+from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
+from woundgauge_lab.training.repeatability import area_repeatability
+from woundgauge_lab.training.segmenter import fit_segmenter
+from woundgauge_lab.training.tuning import choose_decisions
+from woundgauge_verification.datasets import Dataset
+
+
+def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, out: Path) -> None:
+    """Checkpoints go to `work`. Running it again goes on from them."""
+    last = recipe.surface or recipe.outline
+    tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
+    used = [(example.dataset, example.case) for example in tune]
+
+    def fitted(name: str, network: NetworkRecipe, start: nn.Module | None = None) -> nn.Module:
+        examples = examples_for(network, datasets, "train", must_show=network.surfaces)
+        used.extend((example.dataset, example.case) for example in examples)
+        return fit_segmenter(network, examples, work / f"{name}.pt", start)
+
+    outline = _export(fitted("outline", recipe.outline), recipe.outline, tune, out / "outline.onnx")
+    surface = None
+    if recipe.surface:
+        edge = fitted("edge", recipe.edge) if recipe.edge else None
+        network = fitted("surface", recipe.surface, edge)
+        surface = _export(network, recipe.surface, tune, out / "surface.onnx")
+    manifest = Manifest(
+        outline=outline,
+        surface=surface,
+        area_repeatability=0,
+        recipe=recipe.model_dump(mode="json", exclude_none=True),
+        training_data=training_data(datasets, used),
+    )
+    finish_bundle(manifest, tune, out)
+
+
+def finish_bundle(manifest: Manifest, tune: Sequence[Example], out: Path) -> None:
+    """Choose the thresholds and measure the repeatability. Only then is there a manifest."""
+    contents = {model.file: (out / model.file).read_bytes() for model in manifest.files}
+    backend = EmbeddedBackend(Bundle(manifest, "", contents, frozenset()))
+    manifest = manifest.model_copy(update={"decisions": choose_decisions(manifest, backend, tune)})
+    repeatability = area_repeatability(Networks(manifest, backend), tune)
+    write_manifest(out, manifest.model_copy(update={"area_repeatability": repeatability}))
+
+
+def examples_for(
+    recipe: NetworkRecipe, datasets: Sequence[Dataset], split: str, must_show: Sequence[str]
+) -> list[Example]:
+    examples = load_examples(datasets, split, recipe.surfaces)
+    examples = [each for each in examples if recipe.model_labelled or not each.model_labelled]
+    for name in must_show:
+        if not any(name in each.labels and PRESENT in each.labels[name] for each in examples):
+            raise InvalidInputError(
+                "NO_TRAINING_DATA", f"No photo in the `{split}` split is labelled with {name}."
+            )
+    return examples
+
+
+def _export(
+    network: nn.Module, recipe: NetworkRecipe, tune: Sequence[Example], path: Path
+) -> Network:
+    photos = [example.photo for example in tune[:: max(1, len(tune) // 8)]]
+    samples = [
+        Raster.of(p).resampled(frame_view(p.size, recipe.input_side), 0).values for p in photos
+    ]
+    return export_network(network, np.stack(samples), path, recipe.surfaces)

@@ -1,0 +1,46 @@
+"""Trains one segmentation network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from woundgauge_lab.training.batches import Batches
+from woundgauge_lab.training.examples import PRESENT, UNKNOWN, Example, examples_digest
+from woundgauge_lab.training.fit import fit
+from woundgauge_lab.training.network import Segmenter
+from woundgauge_lab.training.recipe import NetworkRecipe
+
+
+def fit_segmenter(
+    recipe: NetworkRecipe,
+    examples: Sequence[Example],
+    checkpoint: Path,
+    start: nn.Module | None = None,
+) -> nn.Module:
+    """`start` is a trained network of the same shape that knows the first of the surfaces."""
+    torch.manual_seed(recipe.seed)
+    network = Segmenter(recipe, recipe.pretrained and not start and not checkpoint.exists())
+    if start:
+        for name, weights in start.state_dict().items():
+            own = network.state_dict()[name]
+            (own[: len(weights)] if "segmentation_head" in name else own).copy_(weights)
+    draw, digest = Batches(examples, recipe).draw, examples_digest(examples)
+    return fit(network, network.unet.encoder, recipe, draw, masked_loss, checkpoint, digest)
+
+
+def masked_loss(logits: Tensor, codes: Tensor) -> Tensor:
+    """Cross-entropy plus Dice, over the pixels whose label is known."""
+    logits = functional.interpolate(logits.contiguous(), codes.shape[2:], mode="bilinear")
+    known, truth = (codes != UNKNOWN).float(), (codes == PRESENT).float()
+    entropy = functional.binary_cross_entropy_with_logits(logits, truth, known, reduction="sum")
+    found = logits.sigmoid() * known
+    overlap, size = (found * truth).sum((2, 3)), truth.sum((2, 3))
+    total = found.sum((2, 3)) + size
+    # Dice by photo makes small wounds count; pooled Dice also punishes false alarms.
+    by_photo = (1 - (2 * overlap + 1) / (total + 1))[size > 0]
+    pooled = (1 - (2 * overlap.sum(0) + 1) / (total.sum(0) + 1))[size.sum(0) > 0]
+    dice = sum(part.sum() / max(1, len(part)) for part in (by_photo, pooled)) / 2
+    return entropy / known.sum().clamp(min=1) + dice

@@ -1,0 +1,22 @@
+"""Chooses the data that a bundle may learn from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from woundgauge.errors import InvalidInputError
+from woundgauge_verification.datasets import Dataset, find_datasets
+
+
+def training_datasets(folders: Sequence[Path], leave_out: Sequence[str] = ()) -> list[Dataset]:
+    datasets = find_datasets(folders)
+    if unknown := set(leave_out) - {dataset.name for dataset in datasets}:
+        raise InvalidInputError(
+            "DATASET_UNKNOWN", f"There is no dataset {min(unknown)} to leave out."
+        )
+    dropped = {case.group for each in datasets if each.name in leave_out for case in each.cases}
+    return [
+        replace(dataset, cases=[case for case in dataset.cases if case.group not in dropped])
+        for dataset in datasets
+        if dataset.name not in leave_out
+    ]

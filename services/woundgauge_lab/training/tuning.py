@@ -1,0 +1,126 @@
+"""Chooses a bundle's thresholds on `tune`, by running the device's own pipeline."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import structlog
+
+from woundgauge.arrays import Floats, Pixels
+from woundgauge.errors import InvalidInputError
+from woundgauge.geometry.hints import ScaleHints
+from woundgauge.geometry.raster import View
+from woundgauge.geometry.shapes import paint
+from woundgauge.inference.backend import Backend
+from woundgauge.inference.manifest import Decisions, Manifest
+from woundgauge.photo import Photo
+from woundgauge.quantification.anatomy import Wound
+from woundgauge.quantification.assessment import assess
+from woundgauge.quantification.scores import Networks
+from woundgauge.surfaces import WOUND
+from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
+
+_WOUND_CHOICES = {"crop_weight": (0.4, 0.55, 0.7), "wound_peak": (0.5, 0.7, 0.85, 0.95)}
+_WOUND_THRESHOLDS = (0.3, 0.4, 0.5, 0.6)
+_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
+# Bone sends a patient to prompt review, so it may be called on few photos that show none.
+_MOST_FALSE_ALARMS = {"bone": 0.01}
+_log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Score:
+    pooled_dice: float
+    mean_iou: float  # over the photos that have the surface
+    false_alarms: float  # the share of the others in which it is found
+
+    @property
+    def merit(self) -> float:
+        return self.pooled_dice + self.mean_iou - 0.1 * self.false_alarms
+
+
+class Remembering:
+    """A backend that runs each picture once, however many thresholds are tried."""
+
+    name = "remembering"
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._outputs: dict[tuple[str, int], Floats] = {}
+
+    def run(self, model: str, pixels: Pixels) -> Floats:
+        key = model, zlib.crc32(pixels.tobytes())
+        if key not in self._outputs:
+            self._outputs[key] = self._backend.run(model, pixels)
+        return self._outputs[key]
+
+
+def find_wounds(networks: Networks, pixels: Pixels) -> Wound | None:
+    """All the wounds in `pixels` as one, or None if the photo is refused."""
+    try:
+        return assess(networks, Photo(pixels.shape[1], len(pixels), pixels), ScaleHints()).total()
+    except InvalidInputError:
+        return None
+
+
+def score(networks: Networks, examples: Sequence[Example]) -> dict[str, Score]:
+    counts: dict[str, list[tuple[int, int, int]]] = {}
+    for example in examples:
+        wound = find_wounds(networks, example.pixels)
+        view = View.whole((example.pixels.shape[1], len(example.pixels)))
+        for name in example.labels.keys() & networks.manifest.surfaces:
+            codes = example.labels[name]
+            found = codes[paint(wound.patch(name).shape, view) > 0] if wound else codes[:0]
+            tally = (found == PRESENT, found == ABSENT, codes == PRESENT)
+            hit, false, true = (int(np.count_nonzero(each)) for each in tally)
+            counts.setdefault(name, []).append((hit, false, true))
+    return {name: _score(*np.transpose(rows)) for name, rows in counts.items()}
+
+
+def choose_decisions(
+    manifest: Manifest, backend: Backend, examples: Sequence[Example]
+) -> Decisions:
+    """One setting at a time: the wound's, then every other surface's threshold."""
+    remembering, best = Remembering(backend), manifest.decisions
+    # People's outlines alone decide the edge.
+    outlined = [each for each in examples if WOUND in each.labels and not each.model_labelled]
+
+    def scored(decisions: Decisions, cases: Sequence[Example]) -> dict[str, Score]:
+        trial = manifest.model_copy(update={"decisions": decisions})
+        return score(Networks(trial, remembering), cases)
+
+    choices = {**_WOUND_CHOICES, "thresholds": [{WOUND: level} for level in _WOUND_THRESHOLDS]}
+    for setting, values in choices.items():
+        trials = [best.model_copy(update={setting: value}) for value in values]
+        best = max(trials, key=lambda trial: scored(trial, outlined or examples)[WOUND].merit)
+    others, thresholds = manifest.surfaces[1:], dict(best.thresholds)
+    labelled = [each for each in examples if each.labels.keys() & others]
+    by_level = {
+        level: scored(
+            best.model_copy(update={"thresholds": thresholds | dict.fromkeys(others, level)}),
+            labelled,
+        )
+        for level in _THRESHOLDS
+    }
+    for name in others:
+        scores = {level: each[name] for level, each in by_level.items() if name in each}
+        limit = _MOST_FALSE_ALARMS.get(name, 1)
+        # Ties go to the stricter level, as does a surface that `tune` cannot judge.
+        merits = [(s.merit, level) for level, s in scores.items() if s.false_alarms <= limit]
+        thresholds[name] = max(merits, default=(0, _THRESHOLDS[-1]))[1]
+    best = best.model_copy(update={"thresholds": thresholds})
+    for dataset in sorted({each.dataset for each in examples}):
+        for name, result in scored(best, [e for e in examples if e.dataset == dataset]).items():
+            figures = {key: round(value, 3) for key, value in vars(result).items()}
+            _log.info("tune", dataset=dataset, surface=name, **figures)
+    return best
+
+
+def _score(hit: Floats, false: Floats, true: Floats) -> Score:
+    has = true > 0
+    return Score(
+        pooled_dice=float(2 * hit.sum() / max(1, (hit + false + true).sum())),
+        mean_iou=float((hit[has] / (true + false)[has]).sum() / max(1, has.sum())),
+        false_alarms=float(np.count_nonzero(false[~has]) / max(1, (~has).sum())),
+    )
