@@ -1,6 +1,7 @@
 """Runs a bundle in this process, on ONNX Runtime."""
 
 import os
+import threading
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the device must not call home
 
@@ -18,15 +19,47 @@ class EmbeddedBackend:
     name = "embedded"
 
     def __init__(self, bundle: Bundle, threads: int | None = None) -> None:
-        self._sessions = {
-            name: open_session(bundle.contents[network.file], threads)
+        self._bundle, self._threads = bundle, threads
+        self._networks = {
+            name: _Network(bundle.contents[network.file], threads)
             for name, network in bundle.manifest.networks.items()
+            if not name.startswith("dfu")
         }
+        self._stack: _Stack | None = None
+        self._loading = threading.Lock()
 
     def run(self, model: str, pixels: Pixels) -> Floats:
+        if model != "dfu":
+            return self._networks[model](pixels)
+        with self._loading:  # on first use, so that a device that only measures never pays for it
+            self._stack = self._stack or _Stack(self._bundle, self._threads)
+        return self._stack(pixels)
+
+
+class _Network:
+    def __init__(self, graph: bytes, threads: int | None) -> None:
+        self._session = open_session(graph, threads)
+
+    def __call__(self, pixels: Pixels) -> Floats:
         # One picture at a time: it stays in the cache, and memory does not grow with the batch.
-        session = self._sessions[model]
-        return np.concatenate([session.run(None, {"pixels": one[None]})[0] for one in pixels])
+        return np.concatenate([self._session.run(None, {"pixels": one[None]})[0] for one in pixels])
+
+
+class _Stack:
+    """The ulcer classifier, from pictures to the booster's raw probability (batch x 1)."""
+
+    def __init__(self, bundle: Bundle, threads: int | None) -> None:
+        import xgboost  # slow
+
+        dfu, contents = bundle.manifest.dfu, bundle.contents
+        assert dfu, "callers check that the bundle has a classifier"
+        self._networks = [_Network(contents[cnn.file], threads) for cnn in (dfu.first, dfu.second)]
+        self._booster = xgboost.Booster(model_file=bytearray(contents[dfu.booster.file]))
+        self._booster.set_param("nthread", 1)
+
+    def __call__(self, pixels: Pixels) -> Floats:
+        features = np.hstack([network(pixels) for network in self._networks])
+        return np.asarray(self._booster.inplace_predict(features), np.float32).reshape(-1, 1)
 
 
 def open_session(graph: bytes, threads: int | None = None) -> onnxruntime.InferenceSession:

@@ -32,6 +32,10 @@ class Dfu(_Record):
     first: Network
     second: Network
     booster: ModelFile  # XGBoost's JSON
+    # The calibrated logit is a straight line in the booster's. These three are chosen on `tune`.
+    calibration_slope: float = Field(1, gt=0, allow_inf_nan=False)
+    calibration_offset: float = Field(0, allow_inf_nan=False)
+    threshold: Probability = 0.5  # the calibrated probability from which the finding is an ulcer
 
 
 class Decisions(_Record):
