@@ -13,3 +13,17 @@ def shared():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("not run: needs the public data in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def phantom():
+    from woundgauge.phantom import draw_phantom
+
+    return draw_phantom(tilt_degrees=20, size=(1200, 900))
+
+
+@pytest.fixture(scope="session")
+def local_client():
+    from woundgauge import Client
+
+    return Client()

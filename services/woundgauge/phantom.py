@@ -51,7 +51,7 @@ def draw_phantom(
     pixels = _photographed(_skin_and_wound(wound, rng), camera @ texels_to_mm, size)
     # Rendered from its own fine grid, so that its size is exact.
     paper = np.kron(marker_pattern(0), np.ones((96, 96), np.float32)) * 0.82 + 22
-    layer = np.pad(np.dstack([paper, np.ones_like(paper)]), ((2, 2), (2, 2), (0, 0)))
+    layer = np.pad(np.dstack([paper, np.ones_like(paper)]), ((48, 48), (48, 48), (0, 0)))
     place = _similarity(marker_side_mm / 6 / 96, marker_turn_degrees, 0.6 * marker_distance_mm, 0)
     centred = _similarity(1, 0, -len(layer) / 2, -len(layer) / 2)
     marker = _photographed(layer, camera @ place @ centred, size)
@@ -99,13 +99,17 @@ def _skin_and_wound(wound: Polygon, rng: np.random.Generator) -> Floats:
         return np.asarray(below + (np.float32(colour) - below) * amount.clip(0, 1))
 
     inside = paint(wound, _SCENE)
-    away_mm = cv2.distanceTransform(~inside, cv2.DIST_L2, 3)[..., None] * np.float32(_SCENE.cell[0])
-    skin = np.float32([205, 160, 135]) * (
-        1 + 0.03 * noise(8) + 0.012 * noise(70) + 0.02 * noise(600)
+    away_mm, deep_mm = (
+        cv2.distanceTransform(mask, cv2.DIST_L2, 3)[..., None] * np.float32(_SCENE.cell[0])
+        for mask in (~inside, inside)
     )
-    skin = mix(skin, (190, 110, 105), 0.7 * np.exp(-away_mm / 7))
-    skin = mix(skin, (225, 175, 170), 0.7 * np.exp(-away_mm / 1.2))
-    bed = np.float32([160, 42, 45]) * (1 + 0.1 * noise(60) + 0.1 * noise(260))
-    bed = mix(bed, (200, 170, 105), 1.2 * (noise(34) + 0.4 * noise(200) - 0.8))
-    bed = mix(bed, (250, 235, 235), noise(420) - 2.2)
+    skin = np.float32([205, 165, 140]) * (
+        1 + 0.04 * noise(8) + 0.012 * noise(70) + 0.02 * noise(600)
+    )
+    skin = mix(skin, (195, 125, 115), (0.6 + 0.12 * noise(40)) * np.exp(-away_mm / 9))
+    skin = mix(skin, (228, 190, 178), (0.8 + 0.2 * noise(120)) * np.exp(-away_mm / 1.5))
+    bed = np.float32([165, 52, 46]) * (1 + 0.08 * noise(40) + 0.07 * noise(150) + 0.05 * noise(400))
+    bed = mix(bed, (195, 150, 95), 0.6 * (noise(24) + 0.3 * noise(130) - 0.5))
+    bed = mix(bed, (245, 215, 210), 0.8 * (noise(300) - 2))
+    bed = mix(bed, (80, 22, 20), (0.75 + 0.15 * noise(60)) * np.exp(-deep_mm / 1.3))
     return mix(skin, bed, cv2.GaussianBlur(inside / np.float32(255), (0, 0), 1)[..., None])

@@ -11,6 +11,7 @@ from woundgauge.arrays import Points
 from woundgauge.geometry.scale import Scale, projected
 
 _Z_95 = 1.96
+_STAIRCASE_PX = 0.8  # the steps of a pixel mask would add about 5% to its perimeter
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,11 @@ def bed_size(bed: BaseGeometry, scale: Scale, repeatability: float) -> BedSize:
     flat = projected(scale.pixel_to_mm, bed)
     errors = [_Z_95 * (projected(plane, bed).area - flat.area) for plane in scale.deviations]
     uncertainty = math.hypot(repeatability * flat.area, *errors) / 100 or None
+    perimeter = projected(scale.pixel_to_mm, bed.simplify(_STAIRCASE_PX)).length
     if shapely.get_num_geometries(flat) != 1:
-        return BedSize(flat.length / 10, uncertainty, None, None)
+        return BedSize(perimeter / 10, uncertainty, None, None)
     length, width = extents(flat, _longest_axis(flat))
-    return BedSize(flat.length / 10, uncertainty, length / 10, width / 10)
+    return BedSize(perimeter / 10, uncertainty, length / 10, width / 10)
 
 
 def extents(shape: BaseGeometry, direction: Points) -> tuple[float, float]:

@@ -12,9 +12,9 @@ from woundgauge.photo.decode import Photo
 
 _SIDE = 256
 # Set on `train` and `tune` photos, beyond nearly all of them: the gate is for hopeless photos.
-_DARKEST = 0.14
+_DARKEST = 0.18
 _MOST_BURNT = 0.9
-_LEAST_SHARPNESS = 0.1
+_LEAST_SHARPNESS = 0.15
 _LEAST_SKIN_PERCENT = 1.0
 
 

@@ -65,8 +65,7 @@ def outline_from_mask(png: bytes, size: tuple[int, int]) -> MultiPolygon:
             "Use 0 outside it and 255 inside, without smoothing."
         )
     _check_complexity(0, np.count_nonzero(inside[:, 1:] != inside[:, :-1]))
-    # The tolerance takes out the pixels' staircase, which would lengthen the perimeter.
-    outline = trace(Raster(View.whole(size), inside.view(np.uint8)), 0.5, tolerance=0.5)
+    outline = trace(Raster(View.whole(size), inside.view(np.uint8)), 0.5, tolerance=0)
     _check_complexity(len(outline.geoms), 0)
     return outline
 

@@ -9,6 +9,7 @@ import structlog
 import torch
 from torch import Tensor, nn
 
+from woundgauge.errors import InvalidInputError
 from woundgauge_lab.training.recipe import Schedule
 
 _CHECKPOINT_EVERY = 200

@@ -4,6 +4,7 @@ import segmentation_models_pytorch as smp
 import torch
 from torch import Tensor, nn
 
+from woundgauge.errors import InvalidInputError
 from woundgauge_lab.training.recipe import NetworkRecipe
 
 
@@ -36,11 +37,15 @@ class Segmenter(nn.Module):
         super().__init__()
         channels = recipe.decoder_channels
         self.normalise = Normalise()
-        self.unet = smp.Unet(
-            recipe.encoder,
-            encoder_weights=pretrained or None,
-            decoder_channels=(*channels, 1, 1)[:5],
-        )
+        try:
+            self.unet = smp.Unet(
+                recipe.encoder,
+                encoder_weights=pretrained or None,
+                decoder_channels=(*channels, 1, 1)[:5],
+            )
+        except (KeyError, RuntimeError) as error:
+            message = f"The encoder {recipe.encoder} cannot be loaded: {error}"
+            raise InvalidInputError("RECIPE_INVALID", message) from None
         self.unet.decoder.blocks = self.unet.decoder.blocks[: len(channels)]
         head = nn.Conv2d(channels[-1], len(recipe.surfaces), 3, padding=1)
         nn.init.constant_(head.get_parameter("bias"), -3.0)  # most pixels are background

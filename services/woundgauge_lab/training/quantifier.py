@@ -27,18 +27,19 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
     """Checkpoints go to `work`. Running it again goes on from them."""
     last = recipe.surface or recipe.outline
     tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
-    used = [(example.dataset, example.case) for example in tune]
+    stages = {name: stage for name, stage in recipe if isinstance(stage, NetworkRecipe)}
+    # All loaded first, so that a fault in the data shows now and not after an hour.
+    train = {name: examples_for(s, datasets, "train", s.surfaces) for name, s in stages.items()}
+    used = [(each.dataset, each.case) for examples in (tune, *train.values()) for each in examples]
 
-    def fitted(name: str, network: NetworkRecipe, start: nn.Module | None = None) -> nn.Module:
-        examples = examples_for(network, datasets, "train", must_show=network.surfaces)
-        used.extend((example.dataset, example.case) for example in examples)
-        return fit_segmenter(network, examples, work / f"{name}.pt", start)
+    def fitted(name: str, start: nn.Module | None = None) -> nn.Module:
+        return fit_segmenter(stages[name], train[name], work / f"{name}.pt", start)
 
-    outline = _export(fitted("outline", recipe.outline), recipe.outline, tune, out / "outline.onnx")
+    outline = _export(fitted("outline"), recipe.outline, tune, out / "outline.onnx")
     surface = None
     if recipe.surface:
-        edge = fitted("edge", recipe.edge) if recipe.edge else None
-        network = fitted("surface", recipe.surface, edge)
+        edge = fitted("edge") if recipe.edge else None
+        network = fitted("surface", edge)
         surface = _export(network, recipe.surface, tune, out / "surface.onnx")
     manifest = Manifest(
         outline=outline,

@@ -1,0 +1,146 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+import torch
+from click.testing import CliRunner
+from PIL import Image
+
+from woundgauge import Client
+from woundgauge.cli import main
+from woundgauge.errors import BundleError
+from woundgauge_lab.training import fit
+from woundgauge_lab.training.batches import Batches
+from woundgauge_lab.training.examples import PRESENT, UNKNOWN, load_examples
+from woundgauge_lab.training.export import export_network
+from woundgauge_lab.training.recipe import Recipe
+from woundgauge_lab.training.segmenter import fit_segmenter, masked_loss
+from woundgauge_lab.training.selection import training_datasets
+
+NETWORK = """
+encoder = "tu-mobilenetv4_conv_small"
+pretrained = false
+decoder_channels = [8, 8, 8]
+train_side = 64
+input_side = 64
+steps = 4
+batch = 2
+"""
+RECIPE = f"""
+[outline]
+view = "frame"{NETWORK}
+[edge]
+view = "crop"{NETWORK}
+[surface]
+view = "crop"
+surfaces = ["wound", "slough"]{NETWORK}
+"""
+
+
+def write_dataset(root, groups):
+    root.mkdir(parents=True)
+    surfaces = "[surfaces.wound]\nvalues = [1, 2]\n[surfaces.slough]\nvalues = [2]\n"
+    (root / "dataset.toml").write_text(f'title = "Synthetic discs"\n{surfaces}')
+    rows = ["id,image,mask,split,group"]
+    for number, (group, split) in enumerate(groups.items()):
+        mask = cv2.circle(
+            np.zeros((96, 96), np.uint8), (40 + number, 45), 20 + len(root.name), 1, -1
+        )
+        mask[40:50, 35:50] = 2
+        photo = np.array([(200, 150, 130), (170, 30, 30), (220, 200, 90)], np.uint8)[mask]
+        Image.fromarray(photo).save(root / f"{group}.png")
+        Image.fromarray(mask).save(root / f"{group}.mask.png")
+        rows.append(f"{group},{group}.png,{group}.mask.png,{split},{group}")
+    (root / "cases.csv").write_text("\n".join(rows))
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_dataset(tmp_path / "data/here", {"a": "train", "b": "train", "c": "tune", "d": "test"})
+    write_dataset(tmp_path / "data/there", {"b": "train", "e": "train"})
+    (tmp_path / "recipe.toml").write_text(RECIPE)
+    return tmp_path
+
+
+def train(*more):
+    arguments = ["train", "--data", "data", "--recipe", "recipe.toml", *more]
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def outline_and_examples(project):
+    examples = load_examples(training_datasets([project / "data"]), "train", ["wound"])
+    return Recipe.load(project / "recipe.toml").outline, examples
+
+
+def test_a_trained_bundle_is_served_and_names_its_data(project):
+    assert train("--out", "bundle").exit_code == 0
+    client = Client(bundle=project / "bundle")
+    reply = client.quantify((project / "data/here/d.png").read_bytes())
+    assert [surface.name for surface in reply.surfaces] == ["slough"]
+    here = client.describe().training_data[0]
+    assert (list(here.train_groups), list(here.tune_groups)) == (["a", "b"], ["c"])
+    assert "already holds a bundle" in train("--out", "bundle").stderr
+    (project / "recipe.toml").write_text(RECIPE.replace("steps = 4", "steps = 5"))
+    assert "another recipe" in train("--out", "other").stderr
+
+
+def test_leaving_a_dataset_out_drops_the_groups_that_it_shares(project):
+    train("--out", "bundle", "--leave-out", "there")
+    (data,) = json.loads((project / "bundle/manifest.json").read_text())["training_data"]
+    assert data["train_groups"] == ["a"]
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(project, monkeypatch):
+    recipe, examples = outline_and_examples(project)
+    whole = fit_segmenter(recipe, examples, project / "whole.pt").state_dict()
+    draw, drawn = Batches.draw, []
+
+    def interrupted_once(batches, step):
+        drawn.append(step)
+        if len(drawn) == 4:
+            raise KeyboardInterrupt
+        return draw(batches, step)
+
+    monkeypatch.setattr(fit, "_CHECKPOINT_EVERY", 2)
+    monkeypatch.setattr(Batches, "draw", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        fit_segmenter(recipe, examples, project / "resumed.pt")
+    resumed = fit_segmenter(recipe, examples, project / "resumed.pt").state_dict()
+    assert drawn == [0, 1, 2, 3, 2, 3]
+    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_an_unknown_label_teaches_nothing():
+    logits = torch.zeros(1, 2, 4, 4, requires_grad=True)
+    codes = torch.tensor([PRESENT, UNKNOWN]).view(1, 2, 1, 1).expand(1, 2, 4, 4)
+    masked_loss(logits, codes).backward()
+    assert (logits.grad[0, 0] < 0).all() and (logits.grad[0, 1] == 0).all()
+
+
+def test_an_export_that_differs_from_pytorch_is_refused(tmp_path):
+    class Unfaithful(torch.nn.Module):
+        def forward(self, pixels):
+            return pixels.float() + float(torch.jit.is_tracing())
+
+    with pytest.raises(BundleError, match="differs from PyTorch"):
+        export_network(Unfaithful(), np.zeros((2, 4, 4, 3), np.uint8), tmp_path / "x.onnx")
+    assert not (tmp_path / "x.onnx").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("steps", "step", "outline.steps"),
+        ("input_side = 64", "input_side = 70", "multiple of 32"),
+        ('"slough"', '"bone"', "labelled with bone"),
+        ("[edge]", "[edge", "line"),
+        ("tu-mobilenetv4_conv_small", "tu-no_such_net", "no_such_net"),
+    ],
+)
+def test_a_bad_recipe_is_refused_before_any_training(project, old, new, cause):
+    (project / "recipe.toml").write_text(RECIPE.replace(old, new))
+    result = train("--out", "bundle")
+    assert result.exit_code == 1 and cause in result.stderr
+    assert not list(project.glob("runs/*.pt"))

@@ -1,0 +1,102 @@
+"""Times a whole assessment through gRPC against the papers' baseline, in one run.
+
+Usage: speed.py DATA, where DATA holds the `fuseg` dataset.
+"""
+
+import io
+import sys
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import psutil
+import segmentation_models_pytorch as smp
+import torch
+from PIL import Image
+
+from woundgauge import Client
+from woundgauge.inference.embedded import open_session
+from woundgauge.process import running_server
+from woundgauge_verification.datasets import Dataset
+
+Call = Callable[[bytes], object]
+_PHOTOS = 30
+
+
+def phone_photo(source: Path, long_side: int = 4000, kind: str = "JPEG") -> bytes:
+    """A dataset's photo without its black padding, enlarged to 4:3 with sensor-like noise."""
+    picture = Image.open(source).convert("RGB")
+    picture = picture.crop(picture.convert("L").point(lambda level: 255 * (level > 24)).getbbox())
+    size = (long_side, long_side * 3 // 4)[:: 1 if picture.width > picture.height else -1]
+    pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC))
+    noise = 3.6 * np.random.default_rng(0).standard_normal((*pixels.shape[:2], 1), np.float32)
+    options = {"HEIF": {"quality": 45, "enc_params": {"preset": "ultrafast"}}}.get(kind, {})
+    file = io.BytesIO()
+    noisy = Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8))
+    noisy.save(file, kind, **{"quality": 90, "compress_level": 1, **options})
+    return file.getvalue()
+
+
+def tune_photos(data: Path, count: int) -> list[Path]:
+    cases = Dataset.load(data / "fuseg").cases
+    return [case.image for case in cases if case.split == "tune" and case.image][:count]
+
+
+def baseline() -> Call:
+    """Pillow's full decode, a U-Net with ResNet-34 at 512 x 512, and the mask scaled back."""
+    graph = io.BytesIO()
+    network = smp.Unet("resnet34", encoder_weights=None).eval()  # weights do not change its time
+    with warnings.catch_warnings(action="ignore"):
+        example = (torch.zeros(1, 3, 512, 512),)
+        torch.onnx.export(network, example, graph, input_names=["x"], dynamo=False)  # type: ignore[arg-type]
+    session = open_session(graph.getvalue(), threads=2)
+
+    def call(photo: bytes) -> Image.Image:
+        picture = Image.open(io.BytesIO(photo))
+        small = np.asarray(picture.resize((512, 512), Image.Resampling.BILINEAR), np.float32)
+        logits = session.run(None, {"x": (small / 255).transpose(2, 0, 1)[None]})[0]
+        mask = Image.fromarray((logits[0, 0] > 0).astype(np.uint8))
+        return mask.resize(picture.size, Image.Resampling.NEAREST)
+
+    return call
+
+
+def milliseconds(call: Call, photo: bytes) -> float:
+    started = time.perf_counter()
+    call(photo)
+    return 1000 * (time.perf_counter() - started)
+
+
+def photos_a_second(call: Call, photos: Sequence[bytes]) -> float:
+    """The best of one, two and four callers at once."""
+    rates = []
+    for callers in (1, 2, 4):
+        with ThreadPoolExecutor(callers) as pool:
+            started = time.perf_counter()
+            list(pool.map(call, photos))
+            rates.append(len(photos) / (time.perf_counter() - started))
+    return max(rates)
+
+
+def main(data: Path) -> None:
+    photos = [phone_photo(path) for path in tune_photos(data, _PHOTOS)]
+    print(f"{len(photos)} JPEGs of 12 megapixels, median {median(map(len, photos)) / 1e6:.1f} MB")
+    papers, started = baseline(), time.perf_counter()
+    with running_server() as server, Client(server.address) as client:
+        client.describe()
+        print(f"Ready after {time.perf_counter() - started:.2f} s")
+        # Taking turns, so that a noisy machine slows both alike.
+        times = [[milliseconds(call, p) for call in (papers, client.quantify)] for p in photos * 2]
+        theirs, ours = np.median(times, axis=0)
+        print(f"Baseline {theirs:.0f} ms, woundgauge {ours:.1f} ms: {theirs / ours:.1f} times")
+        theirs, ours = (photos_a_second(call, photos) for call in (papers, client.quantify))
+        print(f"Photos a second: {theirs:.1f} against {ours:.1f}: {ours / theirs:.1f} times")
+        print(f"Server's memory {psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
