@@ -9,7 +9,6 @@ import numpy as np
 
 from woundgauge.arrays import Pixels
 from woundgauge.photo import Photo, decode_photo
-from woundgauge.surfaces import WOUND
 from woundgauge_verification.datasets import Case, Dataset, Label
 
 ABSENT, PRESENT, UNKNOWN = 0, 1, 2
@@ -51,10 +50,6 @@ def examples_digest(examples: Sequence[Example]) -> str:
 def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | None:
     healthy = dataset.class_of(case) == HEALTHY
     reference = {name: label for name, label in dataset.reference(case).items() if name in surfaces}
-    wound = reference.get(WOUND)
-    # Where only doubtful regions were marked, an open bed may have been left unmarked.
-    if wound and not wound.present.any() and not wound.known.all():
-        del reference[WOUND]
     if case.image is None or not (healthy or reference):
         return None
     pixels = decode_photo(case.image.read_bytes(), _LONG_SIDE).pixels
@@ -65,7 +60,7 @@ def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | No
         labels = dict.fromkeys(surfaces, np.full((height, width), ABSENT, np.uint8))
     else:
         labels = {name: _codes(label, (width, height)) for name, label in reference.items()}
-    return Example(dataset.name, case, pixels, labels, healthy, dataset.name == "labels")
+    return Example(dataset.name, case, pixels, labels, healthy, not dataset.by_people(case))
 
 
 def _codes(label: Label, size: tuple[int, int]) -> Pixels:

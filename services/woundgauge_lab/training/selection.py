@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from woundgauge.errors import InvalidInputError
-from woundgauge_verification.datasets import Dataset, find_datasets
+from woundgauge_verification.datasets import Dataset, find_datasets, with_model_labels
 
 
 def training_datasets(folders: Sequence[Path], leave_out: Sequence[str] = ()) -> list[Dataset]:
-    datasets = find_datasets(folders)
+    datasets = with_model_labels(find_datasets(folders))
     if unknown := set(leave_out) - {dataset.name for dataset in datasets}:
         raise InvalidInputError(
             "DATASET_UNKNOWN", f"There is no dataset {min(unknown)} to leave out."
