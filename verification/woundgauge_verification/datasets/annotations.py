@@ -22,6 +22,8 @@ class _Note(BaseModel):
 
     kind: Kind
     finished: bool = True
+    started_from: str = "blank"
+    saw_published_outline: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Annotation:
     path: Path
     by_people: bool
     drawing: Drawing | None = None  # without it, `path` is a mask
+    started_from: str = "blank"  # or "published", or the device's "prediction"
 
     def labels(
         self, description: Description, size: Size | None, *, as_drawn: bool = False
@@ -117,6 +120,7 @@ def _masks(paths: list[Path], annotator: str, description: Description) -> Itera
         elif noted:
             raise FileError(beside, "this note is missing, so it is not known who made the mask")
         if note.finished:
-            yield Annotation(
-                annotator, path.name, path, "model" not in (note.kind, description.kind)
-            )
+            by_people = "model" not in (note.kind, description.kind)
+            saw_published = note.saw_published_outline and note.started_from == "blank"
+            start = "published" if saw_published else note.started_from
+            yield Annotation(annotator, path.name, path, by_people, started_from=start)

@@ -49,5 +49,6 @@ def _staple(votes: Sequence[Mask]) -> Floats:
     import SimpleITK
 
     images = [SimpleITK.GetImageFromArray(vote.astype(np.uint8)) for vote in votes]
-    staple = SimpleITK.STAPLE(images, foregroundValue=1.0, maximumIterations=_STAPLE_ITERATIONS)
-    return np.asarray(np.nan_to_num(SimpleITK.GetArrayFromImage(staple)))
+    staple = SimpleITK.STAPLEImageFilter()
+    staple.SetMaximumIterations(_STAPLE_ITERATIONS)
+    return np.asarray(np.nan_to_num(SimpleITK.GetArrayFromImage(staple.Execute(images))))

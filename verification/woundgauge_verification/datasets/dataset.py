@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from woundgauge.photo import decode_photo
 from woundgauge.surfaces import WOUND
-from woundgauge_verification.datasets.consensus import Rule, consensus
 from woundgauge_verification.datasets.annotations import Annotation, find_annotations
 from woundgauge_verification.datasets.cases import Case, read_cases
+from woundgauge_verification.datasets.consensus import Rule, consensus
 from woundgauge_verification.datasets.description import Description
 from woundgauge_verification.datasets.label import Label, Size
 from woundgauge_verification.files import FileError, read_toml

@@ -33,7 +33,7 @@ def with_model_labels(datasets: Sequence[Dataset]) -> list[Dataset]:
     if given or not (root / "dataset.toml").exists():
         return list(datasets)
     labels = _with_sources(Dataset.load(root), datasets)
-    cases = [case for case in labels.cases if case.image]
+    cases = [case for case in labels.cases if case.image and labels.voters(case.id)]
     description = labels.description.model_copy(update={"kind": "model"})
     return [*datasets, Dataset(MODEL_LABELLED, root, description, cases)] if cases else [*datasets]
 

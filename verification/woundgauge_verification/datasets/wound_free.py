@@ -11,6 +11,7 @@ import numpy as np
 from woundgauge.arrays import Mask, Pixels
 
 FIXED_LIST = Path(__file__).with_name("wound_free_crops.csv")
+ENLARGED = 4  # times, to give a crop the pixels of a photo, whose close-ups are looked at too
 _SEED, _TRIES, _MOST_A_PHOTO = 2027, 400, 2
 _SIDES, _CLEARANCE = (160, 320), 16  # pixels
 _LEAST_LIMB, _MOST_OVERLAP = 0.55, 0.25  # of a crop's area

@@ -28,7 +28,7 @@ def read(tasks: list[Any]) -> list[Drawing]:
 
 
 def _photo(data: dict[str, Any]) -> str:
-    address = urlsplit(data.get("image") or [*data.values()][0])
+    address = urlsplit(data.get("image") or next(iter(data.values()), ""))
     path = PurePosixPath(parse_qs(address.query).get("d", [unquote(address.path)])[0])
     if "upload" in path.parts:  # an uploaded file gets a random prefix
         return re.sub(r"^[0-9a-f]{8}-", "", path.name)

@@ -1,0 +1,1 @@
+"""Runs the Gherkin protocols against a device."""

@@ -1,0 +1,1 @@
+"""Every module here is loaded as pytest-bdd steps."""

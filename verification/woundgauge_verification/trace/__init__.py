@@ -1,0 +1,1 @@
+"""Hazards, requirements, scenarios and anomalies, and the links between them."""
