@@ -2,10 +2,14 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from woundgauge.cli.options import FOLDER
+
+if TYPE_CHECKING:
+    from woundgauge_verification.datasets import Dataset
 
 
 @click.command()
@@ -17,7 +21,7 @@ from woundgauge.cli.options import FOLDER
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A dataset, or a folder of datasets. May be repeated.",
 )
-@click.option("--out", type=FOLDER, required=True, help="The new bundle's folder.")
+@click.option("--out", type=FOLDER, help="The new bundle's folder.")
 @click.option("--work", type=FOLDER, default="runs", show_default=True, help="For checkpoints.")
 @click.option(
     "--recipe",
@@ -31,29 +35,87 @@ from woundgauge.cli.options import FOLDER
     metavar="DATASET",
     help="Use nothing of this dataset, nor of the groups that it shares. May be repeated.",
 )
+@click.option(
+    "--ulcer",
+    "base",
+    type=FOLDER,
+    metavar="BUNDLE",
+    help="Train only the ulcer classifier, and write it to --out with the rest of BUNDLE.",
+)
+@click.option(
+    "--compare-backbones",
+    "compare",
+    is_flag=True,
+    help="Write no bundle: try the ulcer recipe's backbones briefly, and print how they do.",
+)
 def train(
     folders: tuple[Path, ...],
-    out: Path,
+    out: Path | None,
     work: Path,
     recipe_file: Path | None,
     leave_out: tuple[str, ...],
+    base: Path | None,
+    compare: bool,
 ) -> None:
-    """Train a bundle on the `train` splits, and tune it on `tune`. Run it again to resume."""
+    """Train a bundle on the `train` splits, and tune it on `tune`. Run it again to resume.
+
+    A first run makes the networks that measure. A second, with --ulcer, adds the classifier.
+    """
     if not find_spec("segmentation_models_pytorch"):
         raise click.ClickException("Training needs the `lab` extra: pip install '.[lab]'")
+    if compare == bool(out):
+        raise click.UsageError("Give either --out or --compare-backbones.")
     from woundgauge.inference.bundle import MANIFEST_FILE
     from woundgauge.logs import configure_logs
-    from woundgauge_lab.training.recipe import SHIPPED_RECIPE, Recipe
     from woundgauge_lab.training.selection import training_datasets
 
-    if (out / MANIFEST_FILE).exists():
+    if out and (out / MANIFEST_FILE).exists():
         raise click.UsageError(f"{out} already holds a bundle. Choose another --out.")
-    recipe = Recipe.load(recipe_file or SHIPPED_RECIPE)
     datasets = training_datasets(folders, leave_out)
-    from woundgauge_lab.training.quantifier import train_quantifier  # PyTorch loads slowly
-
     configure_logs("text")
-    for folder in (work, out):
-        folder.mkdir(parents=True, exist_ok=True)
-    train_quantifier(recipe, datasets, work, out)
+    if not out:
+        return _compare_backbones(recipe_file, datasets, work / "dfu")
+    if base:
+        _train_classifier(base, recipe_file, datasets, work / "dfu", out)
+    else:
+        _train_quantifier(recipe_file, datasets, work, out)
     click.echo(f"Wrote {out}. Judge it with `woundgauge verify --bundle {out} --split tune`.")
+
+
+# PyTorch loads slowly, so each of these checks its recipe before it imports the training code.
+
+
+def _train_quantifier(file: Path | None, datasets: "list[Dataset]", work: Path, out: Path) -> None:
+    from woundgauge_lab.training.recipe import SHIPPED_RECIPE, Recipe
+
+    recipe = Recipe.load(file or SHIPPED_RECIPE)
+    from woundgauge_lab.training.quantifier import train_quantifier
+
+    train_quantifier(recipe, datasets, _made(work), _made(out))
+
+
+def _train_classifier(
+    base: Path, file: Path | None, datasets: "list[Dataset]", work: Path, out: Path
+) -> None:
+    from woundgauge.inference.bundle import Bundle
+    from woundgauge_lab.training.dfu.recipe import DfuRecipe
+
+    recipe, bundle = DfuRecipe.load(file), Bundle.load(base)
+    from woundgauge_lab.training.dfu.classifier import add_classifier
+
+    add_classifier(bundle, recipe, datasets, _made(work), _made(out))
+
+
+def _compare_backbones(file: Path | None, datasets: "list[Dataset]", work: Path) -> None:
+    from woundgauge_lab.training.dfu.recipe import DfuRecipe
+
+    recipe = DfuRecipe.load(file)
+    from woundgauge_lab.training.dfu.comparison import compare_backbones
+
+    for name, area, megabytes in compare_backbones(recipe, datasets, _made(work)):
+        click.echo(f"{name}: AUC {area:.3f} on windows of `tune` photos, {megabytes:.1f} MB")
+
+
+def _made(folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,1 @@
+"""Detects an ulcer with two CNNs stacked into a booster."""

@@ -1,0 +1,1 @@
+"""Trains the ulcer classifier, and adds it to a bundle."""
