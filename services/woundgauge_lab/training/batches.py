@@ -16,6 +16,7 @@ from woundgauge_lab.training.lighting import relight
 from woundgauge_lab.training.recipe import NetworkRecipe
 
 _BACKDROP_SHARE = 0.02
+_MOST_BOOST = 8
 _ON_A_WOUND = {"frame": 0.75, "crop": 0.87}
 _OFF_CENTRE = {"frame": 0.35, "crop": 0.12}
 
@@ -24,7 +25,7 @@ class Batches:
     def __init__(self, examples: Sequence[Example], recipe: NetworkRecipe) -> None:
         self._examples = examples
         self._recipe = recipe
-        self._odds = _odds(examples, recipe.healthy_share)
+        self._odds = _odds(examples, recipe)
         self._boxes = [_wound_boxes(example) for example in examples]
 
     def draw(self, step: int) -> tuple[Pixels, Pixels]:
@@ -83,10 +84,15 @@ class Batches:
         return centre.clip(size / 2 - slack, size / 2 + slack), float(extent)
 
 
-def _odds(examples: Sequence[Example], healthy_share: float) -> Floats:
-    """Small datasets are drawn more often than their size alone would give."""
+def _odds(examples: Sequence[Example], recipe: NetworkRecipe) -> Floats:
+    """Small datasets and rare surfaces are drawn more often than their number would give."""
     sizes = Counter(example.dataset for example in examples)
     odds = np.array([sizes[example.dataset] ** -0.25 for example in examples])
+    boost = np.ones(len(examples))
+    for name in recipe.surfaces[1:]:
+        shown = np.array([example.shows(name) for example in examples])
+        boost[shown] = np.maximum(boost[shown], min(_MOST_BOOST, 1.5 / np.sqrt(shown.mean())))
+    odds, healthy_share = odds * boost, recipe.healthy_share
     healthy: Mask = np.array([example.healthy for example in examples])
     if healthy.any() and not healthy.all():
         odds[healthy] = odds[~healthy].sum() * healthy_share / (1 - healthy_share) / healthy.sum()

@@ -25,6 +25,9 @@ class Example:
     healthy: bool
     model_labelled: bool
 
+    def shows(self, surface: str) -> bool:
+        return surface in self.labels and PRESENT in self.labels[surface]
+
     @property
     def photo(self) -> Photo:
         return Photo(self.pixels.shape[1], self.pixels.shape[0], self.pixels)

@@ -13,7 +13,7 @@ from woundgauge.inference.embedded import EmbeddedBackend
 from woundgauge.inference.manifest import Manifest, Network
 from woundgauge.quantification.scores import Networks
 from woundgauge.quantification.views import frame_view
-from woundgauge_lab.training.examples import PRESENT, Example, load_examples
+from woundgauge_lab.training.examples import Example, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.provenance import training_data
 from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
@@ -66,7 +66,7 @@ def examples_for(
     examples = load_examples(datasets, split, recipe.surfaces)
     examples = [each for each in examples if recipe.model_labelled or not each.model_labelled]
     for name in must_show:
-        if not any(name in each.labels and PRESENT in each.labels[name] for each in examples):
+        if not any(each.shows(name) for each in examples):
             raise InvalidInputError(
                 "NO_TRAINING_DATA", f"No photo in the `{split}` split is labelled with {name}."
             )

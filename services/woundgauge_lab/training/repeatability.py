@@ -9,7 +9,7 @@ from numpy.random import Generator
 from woundgauge.arrays import Pixels
 from woundgauge.quantification.scores import Networks
 from woundgauge.surfaces import WOUND
-from woundgauge_lab.training.examples import PRESENT, Example
+from woundgauge_lab.training.examples import Example
 from woundgauge_lab.training.tuning import find_wounds
 
 _RETAKES = 3
@@ -19,7 +19,7 @@ def retake_errors(networks: Networks, examples: Sequence[Example]) -> list[tuple
     """For pairs of retakes: one measurement's relative error in area, and its confidence."""
     rng, errors = np.random.default_rng(0), []
     for example in examples:
-        if WOUND not in example.labels or not (example.labels[WOUND] == PRESENT).any():
+        if not example.shows(WOUND):
             continue
         measured = []
         for _ in range(_RETAKES):

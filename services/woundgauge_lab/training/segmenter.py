@@ -13,6 +13,8 @@ from woundgauge_lab.training.fit import fit
 from woundgauge_lab.training.network import Segmenter
 from woundgauge_lab.training.recipe import NetworkRecipe
 
+_WOUND_WEIGHT = 3  # every size rests on the edge, so the tissues must not crowd it out
+
 
 def fit_segmenter(
     recipe: NetworkRecipe,
@@ -40,7 +42,13 @@ def masked_loss(logits: Tensor, codes: Tensor) -> Tensor:
     overlap, size = (found * truth).sum((2, 3)), truth.sum((2, 3))
     total = found.sum((2, 3)) + size
     # Dice by photo makes small wounds count; pooled Dice also punishes false alarms.
-    by_photo = (1 - (2 * overlap + 1) / (total + 1))[size > 0]
-    pooled = (1 - (2 * overlap.sum(0) + 1) / (total.sum(0) + 1))[size.sum(0) > 0]
-    dice = sum(part.sum() / max(1, len(part)) for part in (by_photo, pooled)) / 2
-    return entropy / known.sum().clamp(min=1) + dice
+    weight = torch.ones_like(size[0])
+    weight[0] = _WOUND_WEIGHT
+    dice = _dice_loss(overlap, total, weight * (size > 0))
+    dice += _dice_loss(overlap.sum(0), total.sum(0), weight * (size.sum(0) > 0))
+    return entropy / known.sum().clamp(min=1) + dice / 2
+
+
+def _dice_loss(overlap: Tensor, total: Tensor, weight: Tensor) -> Tensor:
+    loss: Tensor = (weight * (1 - (2 * overlap + 1) / (total + 1))).sum()
+    return loss / weight.sum().clamp(min=1)
