@@ -1,24 +1,26 @@
 """The classes that a pixel can be given, and the surfaces that they make."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field, model_validator
 
 from woundgauge.surfaces import BED_TISSUES, COLOURS, PERIWOUND, WOUND
+from woundgauge_verification.datasets.description import Colour
+from woundgauge_verification.files import Strict, read_toml
 
 NONE = 0
 UNSURE = 255
+_MOST_CLASSES = 19  # as many as the page has keys for
 
 Place = Literal["bed", "around", "anywhere"]
 
 
-class LabelClass(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class LabelClass(Strict):
     name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
     value: Annotated[int, Field(ge=1, le=255)]
-    colour: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+    colour: Colour
     place: Place = "anywhere"
 
 
@@ -32,6 +34,36 @@ DEFAULT_CLASSES = (
     *(_default(name, value) for value, name in enumerate((WOUND, *BED_TISSUES, *PERIWOUND), 1)),
     UNSURE_CLASS,
 )
+
+
+class _ClassesFile(Strict):
+    format_version: Literal[1] = 1
+    classes: list[LabelClass]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if all(each.value != UNSURE for each in self.classes):
+            self.classes.append(UNSURE_CLASS)
+        for each in self.classes:
+            if (each.name == UNSURE_CLASS.name) != (each.value == UNSURE):
+                raise ValueError(f"the value {UNSURE} is for the class unsure, and no other")
+            if each.name in ("none", "undetermined", "fill", "case", "note"):
+                raise ValueError(f"the name {each.name} is reserved")
+            if sum(each.name == c.name or each.value == c.value for c in self.classes) > 1:
+                raise ValueError(f"another class has the name or the value of {each.name}")
+            if "place" not in each.model_fields_set:
+                each.place = next(
+                    (c.place for c in DEFAULT_CLASSES if c.name == each.name), "anywhere"
+                )
+            if each.name == WOUND and each.place != "bed":
+                raise ValueError('the place of wound is "bed"')
+        if not 2 <= len(self.classes) <= _MOST_CLASSES + 1:
+            raise ValueError(f"list from 1 to {_MOST_CLASSES} classes besides unsure")
+        return self
+
+
+def read_classes(path: Path) -> list[LabelClass]:
+    return read_toml(path, _ClassesFile).classes
 
 
 def bed_values(classes: Sequence[LabelClass]) -> list[int]:

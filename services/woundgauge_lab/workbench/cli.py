@@ -10,8 +10,10 @@ import click
 from woundgauge.errors import WoundgaugeError
 
 if TYPE_CHECKING:
-    from woundgauge_lab.workbench.photos import BorrowedPhoto
-    from woundgauge_lab.workbench.store import Box, Kind
+    from woundgauge_lab.workbench.crops import Box
+    from woundgauge_lab.workbench.photos import Entry
+    from woundgauge_lab.workbench.store import LabelStore
+    from woundgauge_verification.datasets.description import Kind
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -23,9 +25,65 @@ _work = click.option("--work", type=_FOLDER, required=True, help="A scratch fold
 _annotator = click.option("--annotator", required=True, help="Whose labels these are.")
 
 
+_sources = click.option(
+    "--data",
+    "sources",
+    type=_EXISTING_FOLDER,
+    multiple=True,
+    help="Where the photos are, if DIR borrows them. May be repeated.",
+)
+_classes = click.option(
+    "--classes",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A TOML file of classes, in place of the device's surfaces.",
+)
+
+
 @click.command()
-def label() -> None:
-    """Label photos in the browser."""
+@click.argument("folder", metavar="DIR", type=_EXISTING_FOLDER)
+@_annotator
+@click.option("--kind", type=_KINDS, help="[default: as before, or person]")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+@click.option(
+    "--out", type=_FOLDER, help="Where labels go. [default: DIR, or DIR-labels for a dataset]"
+)
+@click.option(
+    "--split",
+    type=click.Choice(["train", "tune", "test"]),
+    default="train",
+    show_default=True,
+    help="For photos that have none yet.",
+)
+@click.option("--blind", is_flag=True, help="Do not offer the device's prediction.")
+@_classes
+@_sources
+def label(
+    folder: Path,
+    annotator: str,
+    kind: "Kind | None",
+    port: int,
+    out: Path | None,
+    split: str,
+    blind: bool,
+    classes: Path | None,
+    sources: tuple[Path, ...],
+) -> None:
+    """Label the photos of a folder or dataset in the browser."""
+    from woundgauge_lab.workbench.browser.serve import default_out, photos_within, serve
+    from woundgauge_lab.workbench.browser.workspace import Workspace
+
+    out = out or default_out(folder)
+    store = _store(out, classes)
+    entries = photos_within(folder, out, split, sources, partial(click.echo, err=True))
+    workspace = Workspace(entries, store, annotator, kind, blind)
+    try:
+        store.describe()
+    except OSError as error:
+        message = f"Cannot write labels to {out} ({error.strerror}); choose another --out"
+        raise click.ClickException(message) from error
+    splits = ", ".join(sorted({entry.row["split"] for entry in entries}))
+    about = f"{len(entries)} photo(s) ({splits}) as {annotator} ({workspace.kind}), into {out}"
+    serve(workspace, port, lambda address: click.echo(f"Open {address} to label {about}"))
 
 
 @click.group()
@@ -55,12 +113,12 @@ def sheet(
     """Draw contact sheets of CASES, each DATASET or DATASET/ID."""
     from woundgauge_lab.workbench.scripted.steps import write_sheets
 
-    photos = [
-        photo
-        for photo in _select(data, cases)
-        if (not splits or photo.case.split in splits)
-        and set(where) <= {f"{column}={value}" for column, value in photo.case.columns.items()}
-    ]
+    photos = {}
+    for source, photo in _select(data, cases, prefix).items():
+        row = photo.origin[1].columns if photo.origin else photo.row
+        matches = set(where) <= {f"{column}={value}" for column, value in row.items()}
+        if matches and (not splits or row["split"] in splits):
+            photos[source] = photo
     if not photos:
         raise click.ClickException("No case matches")
     for path in write_sheets(photos, prefix, columns, rows, tile):
@@ -91,8 +149,8 @@ def render(
     from woundgauge_lab.workbench.scripted import steps
 
     _run_each(
-        (photo.source, partial(steps.render, photo, work, box, regions, blind))
-        for photo in _select(data, cases)
+        (source, partial(steps.render, source, photo, data, work, box, regions, blind))
+        for source, photo in _select(data, cases, work).items()
     )
 
 
@@ -102,24 +160,54 @@ def render(
 @click.option("--out", type=_FOLDER, required=True, help="The dataset that holds the labels.")
 @_annotator
 @click.option("--kind", type=_KINDS, default="model", show_default=True)
-def apply(edits: TextIO, work: Path, out: Path, annotator: str, kind: "Kind") -> None:
+@_classes
+def apply(
+    edits: TextIO, work: Path, out: Path, annotator: str, kind: "Kind", classes: Path | None
+) -> None:
     """Save the labels that the file EDITS describes, and draw each to be checked."""
     from woundgauge_lab.workbench.scripted import steps
     from woundgauge_lab.workbench.scripted.edits import parse_edits
-    from woundgauge_lab.workbench.store import LabelStore
+    from woundgauge_verification.files import reading
 
-    store = LabelStore(out)
+    store = _store(out, classes)
+    store.kind_of(annotator, kind, kind)
+    with reading(Path(getattr(edits, "name", "-"))):
+        cases = parse_edits(edits.read())
     _run_each(
-        (case.source, partial(steps.apply, case, work, store, annotator, kind))
-        for case in parse_edits(edits.read())
+        (case.source, partial(steps.apply, case, work, store, annotator, kind)) for case in cases
     )
 
 
-def _select(data: Path, names: Iterable[str]) -> "list[BorrowedPhoto]":
-    from woundgauge_lab.workbench.photos import Library
+@labels.command()
+@click.argument("folder", metavar="DIR", type=_EXISTING_FOLDER)
+@_annotator
+@click.option("--format", "file_format", type=click.Choice(["coco", "labelme"]), required=True)
+@click.option("--to", type=_FOLDER, required=True, help="A new or empty folder.")
+@_sources
+def export(
+    folder: Path, annotator: str, file_format: str, to: Path, sources: tuple[Path, ...]
+) -> None:
+    """Export an annotator's finished labels in DIR, with upright copies of the photos."""
+    from woundgauge_lab.workbench.export import export
+    from woundgauge_lab.workbench.photos import list_photos
 
-    library = Library(data)
-    return [photo for name in names for photo in library.select(name)]
+    entries = list_photos(folder, folder, sources=sources)
+    count = export(_store(folder), entries, annotator, file_format, to)
+    click.echo(f"Exported {count} photo(s) to {to}")
+
+
+def _store(out: Path, classes: Path | None = None) -> "LabelStore":
+    from woundgauge_lab.workbench.classes import read_classes
+    from woundgauge_lab.workbench.store import LabelStore
+
+    return LabelStore(out, read_classes(classes) if classes else None)
+
+
+def _select(data: Path, names: Iterable[str], scratch: Path) -> "dict[str, Entry]":
+    from woundgauge_lab.workbench.scripted.library import Library
+
+    library = Library(data, scratch)
+    return {source: photo for name in names for source, photo in library.select(name).items()}
 
 
 def _run_each(jobs: Iterable[tuple[str, Callable[[], str]]]) -> None:

@@ -12,7 +12,7 @@ from woundgauge.arrays import Mask, Pixels
 from woundgauge.errors import InvalidInputError
 from woundgauge.surfaces import WOUND
 from woundgauge_lab.workbench.classes import NONE, LabelClass, bed_values
-from woundgauge_lab.workbench.scripted.view import resize_mask
+from woundgauge_lab.workbench.crops import resample
 
 STARTS = ("blank", "published", "saved")
 
@@ -50,8 +50,8 @@ def parse_edits(text: str) -> list[CaseEdits]:
             match line.partition("#")[0].split():
                 case [] | ["format_version", "1"]:
                     pass
-                case ["case", source, start] if start in STARTS and "/" in source:
-                    cases.append(CaseEdits(source, start))
+                case ["case", *name, start] if start in STARTS and "/" in "".join(name):
+                    cases.append(CaseEdits(" ".join(name), start))
                 case words if words[0] == "case" or not cases:
                     raise _refusal(f"expected `case DATASET/ID {'|'.join(STARTS)}`")
                 case ["note", *_]:
@@ -86,7 +86,7 @@ class Painter:
                     unstated = self._values == self._class(WOUND).value
                     self._values[unstated] = self._class(name).value
                 case [name, *shape]:
-                    self._paint(name, resize_mask(self._shape(shape), self._values.shape))
+                    self._paint(name, resample(self._shape(shape), self._values.shape))
         return not np.array_equal(before, self._values)
 
     def _class(self, name: str) -> LabelClass:
@@ -117,7 +117,7 @@ class Painter:
             case ["all"]:
                 drawn[:] = 1
             case ["rim", width, *within] if width.isdecimal():
-                outside = ~resize_mask(self._bed, drawn.shape)
+                outside = ~resample(self._bed, drawn.shape)
                 distance = cv2.distanceTransform(outside.astype(np.uint8), cv2.DIST_L2, 5)
                 return outside & (distance <= int(width)) & self._shape(within or ["all"])
             case ["brush", width, *points] if width.isdecimal() and 0 < int(width) < 1000:

@@ -9,7 +9,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from woundgauge.arrays import Mask, Pixels
 from woundgauge.surfaces import COLOURS, WOUND
 from woundgauge_lab.workbench.classes import LabelClass
-from woundgauge_lab.workbench.scripted.view import fit, resize_mask
+from woundgauge_lab.workbench.crops import fit, mark
 
 _GUTTER = 30
 _PAPER = (24, 24, 24)
@@ -35,9 +35,9 @@ def regions_picture(title: str, crop: Pixels, regions: Pixels, wound: Mask | Non
     edges = np.zeros(regions.shape, bool)
     edges[1:] |= regions[1:] != regions[:-1]
     edges[:, 1:] |= regions[:, 1:] != regions[:, :-1]
-    _tint(marked, edges, (255, 255, 255), 0.6)
+    mark(marked, edges, (255, 255, 255), 0.6)
     if wound is not None:
-        _outline(marked, resize_mask(wound, crop.shape), COLOURS[WOUND], 2)
+        mark(marked, wound, COLOURS[WOUND], 0, edge=2)
     picture = Image.fromarray(marked)
     draw = ImageDraw.Draw(picture)
     font = ImageFont.load_default(15)
@@ -59,21 +59,10 @@ def check_picture(
         present = values == each.value
         if present.any():
             colour = ImageColor.getrgb(each.colour)
-            shown = resize_mask(present, crop.shape)
-            _tint(marked, shown, colour, 0.16)
-            _outline(marked, shown, colour, 1)
+            mark(marked, present, colour, 0.16, edge=1)
             name = "wound, tissue not stated" if each.name == WOUND else each.name
             legend.append((f"{name} {present.mean():.1%}", colour))
     return _side_by_side(title, crop, marked, legend)
-
-
-def _tint(pixels: Pixels, where: Mask, colour: Sequence[int], strength: float) -> None:
-    pixels[where] = pixels[where] * (1 - strength) + np.array(colour) * strength
-
-
-def _outline(pixels: Pixels, mask: Mask, colour: Sequence[int], width: int) -> None:
-    inner = cv2.erode(mask.astype(np.uint8), np.ones((3, 3), np.uint8), iterations=width)
-    pixels[mask & (inner == 0)] = colour
 
 
 def _side_by_side(
