@@ -25,10 +25,11 @@ def add_classifier(
     train, tune = load_sources(datasets, "train"), load_sources(datasets, "tune")
     dfu = _train_stack(recipe, train, tune, work, out)
     used = [(source.dataset, source.case) for source in (*train, *tune)]
+    learnt = recipe.model_dump(mode="json") | {"datasets": sorted({name for name, _ in used})}
     manifest = base.manifest.model_copy(
         update={
             "dfu": dfu,
-            "recipe": base.manifest.recipe | {"dfu": recipe.model_dump(mode="json")},
+            "recipe": base.manifest.recipe | {"dfu": learnt},
             "training_data": training_data(datasets, used, base.manifest.training_data),
         }
     )

@@ -36,7 +36,7 @@ class DfuRecipe(Strict):
     input_side: PositiveInt = Field(multiple_of=32)
     recall: float = Field(0.99, gt=0.5, le=1)  # on `tune`, at the threshold
     # How much more often a dataset's photos are drawn than those of a dataset not named here.
-    emphasis: dict[str, PositiveFloat] = {}
+    emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
     first: Schedule
     second: Schedule
     booster: BoosterRecipe = BoosterRecipe()
