@@ -9,6 +9,7 @@ import numpy as np
 
 from woundgauge.arrays import Pixels
 from woundgauge.photo import Photo, decode_photo
+from woundgauge.surfaces import WOUND
 from woundgauge_verification.datasets import Case, Dataset, Label
 
 ABSENT, PRESENT, UNKNOWN = 0, 1, 2
@@ -63,7 +64,24 @@ def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | No
         labels = dict.fromkeys(surfaces, np.full((height, width), ABSENT, np.uint8))
     else:
         labels = {name: _codes(label, (width, height)) for name, label in reference.items()}
-    return Example(dataset.name, case, pixels, labels, healthy, not dataset.by_people(case))
+    model_labelled = not dataset.by_people(case)
+    if model_labelled and WOUND in labels and not healthy:
+        _settle_doubts_at_the_bed(labels)
+    return Example(dataset.name, case, pixels, labels, healthy, model_labelled)
+
+
+def _settle_doubts_at_the_bed(labels: dict[str, Pixels]) -> None:
+    """Take the edge as drawn, and a surface that was marked nowhere as absent in and by the bed.
+
+    Most model-labelled beds are ringed with "unsure". Were that left unknown, a rim would only
+    ever be present or unknown, and a network would learn to find one around every wound.
+    """
+    outside = (labels[WOUND] != PRESENT).astype(np.uint8)
+    reach = 2 + 0.15 * np.sqrt(outside.size - outside.sum())
+    near = cv2.distanceTransform(outside, cv2.DIST_L2, 3) <= reach
+    for name, codes in labels.items():
+        if name == WOUND or PRESENT not in codes:
+            codes[near & (codes == UNKNOWN)] = ABSENT
 
 
 def _codes(label: Label, size: tuple[int, int]) -> Pixels:

@@ -106,9 +106,11 @@ def choose_decisions(
     for name in others:
         scores = {level: each[name] for level, each in by_level.items() if name in each}
         limit = _MOST_FALSE_ALARMS.get(name, 1)
-        # Ties go to the stricter level, as does a surface that `tune` cannot judge.
-        merits = [(s.merit, level) for level, s in scores.items() if s.false_alarms <= limit]
-        thresholds[name] = max(merits, default=(0, _THRESHOLDS[-1]))[1]
+        merits = {level: s.merit for level, s in scores.items() if s.false_alarms <= limit}
+        if not any(each.shows(name) for each in labelled):
+            # Nothing rewards finding it, so stay as near to even odds as the limit allows.
+            merits = {level: -level for level in merits if level >= 0.5}
+        thresholds[name] = max(merits, key=merits.__getitem__, default=_THRESHOLDS[-1])
     best = best.model_copy(update={"thresholds": thresholds})
     for dataset in sorted({each.dataset for each in examples}):
         for name, result in scored(best, [e for e in examples if e.dataset == dataset]).items():
