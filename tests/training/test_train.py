@@ -30,8 +30,6 @@ batch = 2
 RECIPE = f"""
 [outline]
 view = "frame"{NETWORK}
-[edge]
-view = "crop"{NETWORK}
 [surface]
 view = "crop"
 surfaces = ["wound", "slough"]{NETWORK}
@@ -135,7 +133,7 @@ def test_an_export_that_differs_from_pytorch_is_refused(tmp_path):
         ("steps", "step", "outline.steps"),
         ("input_side = 64", "input_side = 70", "multiple of 32"),
         ('"slough"', '"bone"', "labelled with bone"),
-        ("[edge]", "[edge", "line"),
+        ("[surface]", "[surface", "line"),
         ("tu-mobilenetv4_conv_small", "tu-no_such_net", "no_such_net"),
     ],
 )

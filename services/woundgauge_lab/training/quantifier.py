@@ -32,18 +32,18 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
     train = {name: examples_for(s, datasets, "train", s.surfaces) for name, s in stages.items()}
     used = [(each.dataset, each.case) for examples in (tune, *train.values()) for each in examples]
 
-    def fitted(name: str, start: nn.Module | None = None) -> nn.Module:
-        return fit_segmenter(stages[name], train[name], work / f"{name}.pt", start)
-
-    outline = _export(fitted("outline"), recipe.outline, tune, out / "outline.onnx")
-    surface = None
-    if recipe.surface:
-        edge = fitted("edge") if recipe.edge else None
-        network = fitted("surface", edge)
-        surface = _export(network, recipe.surface, tune, out / "surface.onnx")
+    networks = {
+        name: _export(
+            fit_segmenter(stage, train[name], work / f"{name}.pt"),
+            stage,
+            tune,
+            out / f"{name}.onnx",
+        )
+        for name, stage in stages.items()
+    }
     manifest = Manifest(
-        outline=outline,
-        surface=surface,
+        outline=networks["outline"],
+        surface=networks.get("surface"),
         area_repeatability=0,
         recipe=recipe.model_dump(mode="json", exclude_none=True),
         training_data=training_data(datasets, used),

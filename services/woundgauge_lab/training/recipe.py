@@ -52,16 +52,7 @@ class Recipe(BaseModel):
 
     format_version: Literal[1] = 1
     outline: NetworkRecipe
-    # Learns the wound's edge alone, from the many outlines; `surface` starts from its weights.
-    edge: NetworkRecipe | None = None
     surface: NetworkRecipe | None = None
-
-    @model_validator(mode="after")
-    def _surface_can_start_from_edge(self) -> Self:
-        shapes = {(n.encoder, n.decoder_channels) for n in (self.edge, self.surface) if n}
-        if len(shapes) > 1:
-            raise ValueError("edge and surface must have the same encoder and decoder_channels")
-        return self
 
     @classmethod
     def load(cls, path: Path) -> "Recipe":

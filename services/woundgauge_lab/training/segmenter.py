@@ -20,15 +20,9 @@ def fit_segmenter(
     recipe: NetworkRecipe,
     examples: Sequence[Example],
     checkpoint: Path,
-    start: nn.Module | None = None,
 ) -> nn.Module:
-    """`start` is a trained network of the same shape that knows the first of the surfaces."""
     torch.manual_seed(recipe.seed)
-    network = Segmenter(recipe, recipe.pretrained and not start and not checkpoint.exists())
-    if start:
-        for name, weights in start.state_dict().items():
-            own = network.state_dict()[name]
-            (own[: len(weights)] if "segmentation_head" in name else own).copy_(weights)
+    network = Segmenter(recipe, recipe.pretrained and not checkpoint.exists())
     draw, digest = Batches(examples, recipe).draw, examples_digest(examples)
     return fit(network, network.unet.encoder, recipe, draw, masked_loss, checkpoint, digest)
 
