@@ -10,6 +10,11 @@ Feature: Photos as people send them
       | format      |
       | orientation |
 
+  @REQ-PHOTO-FEW-COLOURS.5cfeba
+  Scenario: One picture in fewer colours
+    Given the photo that the device outlines best, or else a synthetic one
+    Then reduced to a palette PNG, its wound overlaps that of the full-colour PNG by the limit
+
   @REQ-PHOTO-DAMAGED.c591ce
   Scenario Outline: The caller sends <file>, which gives <reason>
     When the caller sends <file>, made from a synthetic scene
@@ -22,11 +27,11 @@ Feature: Photos as people send them
       | half of a JPEG | PHOTO_TRUNCATED   |
       | half of a PNG  | PHOTO_TRUNCATED   |
 
-  @REQ-PHOTO-LIMITS.43f017
+  @REQ-PHOTO-LIMITS.6ba4c0
   Scenario: The limits are stated
     Then the limits that the device states meet those required
 
-  @REQ-PHOTO-LIMITS.43f017
+  @REQ-PHOTO-LIMITS.6ba4c0
   Scenario Outline: At a limit: <file>
     When the caller sends <file>, made from a synthetic scene
     Then the photo is assessed
@@ -37,7 +42,7 @@ Feature: Photos as people send them
       | a photo of the most pixels |
       | a photo of the least side  |
 
-  @REQ-PHOTO-LIMITS.43f017
+  @REQ-PHOTO-LIMITS.6ba4c0
   Scenario Outline: Beyond a limit: <file>
     When the caller sends <file>, made from a synthetic scene
     Then the photo is refused with <code> and <reason>, and a message

@@ -82,6 +82,7 @@ class ScenarioResult(BaseModel):
     tables: list[Table] = []
     plots: list[Plot] = []
     pictures: list[Picture] = []
+    cases: Table | None = None  # each photo's own figures, in the JSON only
 
 
 class RequirementResult(BaseModel):

@@ -76,13 +76,14 @@ class Dataset:
         found: dict[str, dict[str, Annotation]] = defaultdict(dict)
         by_stem: dict[str, list[Case]] = defaultdict(list)
         for case in self.cases:
-            for stem in {case.id, Path(case.columns.get("image") or f"{case.id}.").stem}:
+            for stem in {case.id, case.image.stem if case.image else case.id}:
                 by_stem[stem].append(case)
             if mask := case.columns.get("mask"):
                 by_people = self.description.kind != "model"
                 found[case.id][""] = Annotation("", case.id, self.root / mask, by_people)
         for annotation in find_annotations(self.root, self.description):
-            photo = PurePosixPath(annotation.photo.replace("\\", "/")).with_suffix("")
+            named = PurePosixPath(annotation.photo.replace("\\", "/"))
+            photo = named.parent / named.stem
             cases = by_stem.get(photo.name)
             case_id = _which(cases, photo, annotation).id if cases else str(photo)
             if found[case_id].setdefault(annotation.annotator, annotation) is not annotation:

@@ -10,7 +10,7 @@ from woundgauge.photo import decode_photo
 from woundgauge_verification.datasets.consensus import Rule
 from woundgauge_verification.datasets.label import resize_mask
 from woundgauge_verification.metrics import estimates
-from woundgauge_verification.metrics.counts import METRICS, metric
+from woundgauge_verification.metrics.counts import METRICS, Counts, metric
 from woundgauge_verification.metrics.skin_tone import BANDS
 from woundgauge_verification.protocols.record import Record
 from woundgauge_verification.protocols.sample import Sample
@@ -35,6 +35,24 @@ def record_metrics(record: Record, sample: Sample) -> None:
     lenient[[bool(case.refusal) for case in sample.cases]] = 0
     title = "For comparison only: mean IoU if empty against empty scored 1"
     record.measure(title, estimates.mean(lenient, sample.groups))
+
+
+def record_cases(record: Record, sample: Sample) -> None:
+    record.cases(
+        ("case", "group", "skin_tone", "refusal", *Counts._fields, "pixel_auc", "distance_px"),
+        (
+            (
+                case.name,
+                case.case.group,
+                case.skin_tone,
+                case.refusal,
+                *s.counts,
+                s.auc,
+                s.distance_px,
+            )
+            for case, s in zip(sample.cases, sample.scores, strict=True)
+        ),
+    )
 
 
 def record_subgroups(record: Record, sample: Sample) -> None:
@@ -101,11 +119,12 @@ def record_areas(record: Record, sample: Sample) -> None:
 def record_worst_cases(record: Record, sample: Sample, rule: Rule) -> None:
     positives = sample.positives
     overlaps = metric("IoU", positives.counts)
-    record.note("In the worst cases below, the reference is green and the device is blue.")
     for index in np.argsort(overlaps, kind="stable")[:_WORST_CASES]:
         case = positives.cases[index]
-        caption = f"{case.name}: IoU {overlaps[index]:.2f} {case.refusal}".strip()
-        record.picture(caption, _overlay(case, sample.surface, rule))
+        caption = f"Among the worst, {case.name}: IoU {overlaps[index]:.2f} {case.refusal}".strip()
+        record.picture(
+            f"{caption}\nReference green, device blue", _overlay(case, sample.surface, rule)
+        )
 
 
 def _overlay(case: CaseScore, surface: str, rule: Rule) -> bytes:

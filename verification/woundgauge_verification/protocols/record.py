@@ -72,8 +72,11 @@ class Record:
 
     def table(self, title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """A cell is text, a number, an `Estimate` or None."""
-        cells = [[None if cell != cell else cell for cell in row] for row in rows]  # NaN
-        self.result.tables.append(Table(title=title, columns=list(columns), rows=cells))
+        self.result.tables.append(_table(title, columns, rows))
+
+    def cases(self, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """A row for each photo, from which a reader of the JSON can work the figures again."""
+        self.result.cases = _table("Each photo", columns, rows)
 
     def plot(self, title: str, x_label: str, y_label: str, series: Sequence[Series]) -> None:
         plot = Plot(title=title, x_label=x_label, y_label=y_label, series=list(series))
@@ -102,7 +105,7 @@ class Record:
         if not self._sound_data:
             return "the data have a fault or a leak"
         if estimate.groups < GROUPS_FOR_A_VERDICT:
-            return f"under {GROUPS_FOR_A_VERDICT} groups"
+            return "too few groups"
         return ""
 
 
@@ -110,3 +113,10 @@ def _as_estimate(figure: Estimate | float) -> Estimate:
     if isinstance(figure, Estimate):
         return figure
     return Estimate(value=float(figure) if math.isfinite(figure) else None)
+
+
+def _table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    def cell(value: Any) -> Any:
+        return None if isinstance(value, float) and math.isnan(value) else value
+
+    return Table(title=title, columns=list(columns), rows=[[*map(cell, row)] for row in rows])

@@ -68,13 +68,19 @@ def in_each_format(pixels: Pixels) -> dict[str, bytes]:
         "Display P3 JPEG": saved(wide, "JPEG", quality=95, icc_profile=p3),
         "MPO": saved(picture, "MPO", quality=95, save_all=True, append_images=[picture.reduce(4)]),
         "16-bit PNG": cv2.imencode(".png", pixels[..., ::-1] * np.uint16(257))[1].tobytes(),
-        "palette PNG": saved(picture.quantize(kmeans=1), "PNG"),
         "PNG with alpha": saved(picture.convert("RGBA"), "PNG"),
         "WebP": saved(picture, "WEBP", quality=95),
         "TIFF": saved(picture, "TIFF"),
         "HEIC": saved(picture, "HEIF", quality=85),
         "DICOM": _dicom(pixels),
     }
+
+
+def with_a_palette(pixels: Pixels) -> tuple[Pixels, bytes]:
+    """The picture reduced to 256 colours, and that as a palette PNG."""
+    reduced, file = Image.fromarray(pixels).quantize(kmeans=1), io.BytesIO()
+    reduced.save(file, "PNG")
+    return np.asarray(reduced.convert("RGB")), file.getvalue()
 
 
 def _display_p3() -> bytes:

@@ -21,6 +21,7 @@ from woundgauge_verification.results import Verdict
 _PLAIN, _BOLD, _MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 _MARGIN = 30
 _WIDTH, _HEIGHT = (side - 2 * _MARGIN - 12 for side in A4)
+_CELL_LENGTH = 2500  # a row must fit on a page
 _HEADING_SIZES = {1: 15, 2: 12, 3: 9, 4: 7.5}
 
 
@@ -101,7 +102,7 @@ def _cell(value: Cell, font: str = _PLAIN) -> Any:
         return platypus.Paragraph(link, _style())
     if isinstance(value, Verdict):
         return platypus.Paragraph(value, _style(_BOLD, 5.5, textColor=VERDICT_COLOURS[value][0]))
-    return platypus.Paragraph(_markup(value), _style(font))
+    return platypus.Paragraph(_markup(value[:_CELL_LENGTH]), _style(font))
 
 
 def _table(grid: blocks.Grid) -> Any:
@@ -121,5 +122,4 @@ def _table(grid: blocks.Grid) -> Any:
     shares = grid.widths or [3 + min(40, max(len(str(cell)) for cell in c)) for c in columns]
     rows = head + [[_cell(value) for value in row] for row in grid.rows]
     widths = [_WIDTH * share / sum(shares) for share in shares]
-    options = {"repeatRows": len(head), "splitInRow": 1, "spaceAfter": 4}
-    return platypus.Table(rows, widths, style=style, **options)
+    return platypus.Table(rows, widths, style=style, repeatRows=len(head), spaceAfter=4)

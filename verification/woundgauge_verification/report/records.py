@@ -32,7 +32,7 @@ def test_records(report: Report, photos: bool) -> Iterator[Block]:
         "anomalies, after IEC 62304 clause 5.7.5 (checked only against an unofficial copy). "
         "All share the configuration and tools listed under Configuration."
     )
-    for result in report.requirements:
+    for result in sorted(report.requirements, key=lambda result: not result.requirement.claim):
         yield from _requirement(report, result)
         for scenario in result.scenarios:
             yield from _scenario(scenario, photos)
@@ -88,4 +88,5 @@ def _scenario(scenario: ScenarioResult, photos: bool) -> Iterator[Block]:
     if scenario.pictures and photos:
         yield Pictures([(p.caption, p.jpeg) for p in scenario.pictures], "jpeg", 4)
     elif scenario.pictures:
-        yield Text("Pictures left out: " + "; ".join(p.caption for p in scenario.pictures))
+        titles = (picture.caption.partition("\n")[0] for picture in scenario.pictures)
+        yield Text("Pictures left out: " + "; ".join(titles))

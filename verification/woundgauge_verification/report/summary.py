@@ -25,9 +25,11 @@ def headline(report: Report) -> str:
     text += f"{passing} of {len(selected)} selected requirements pass."
     if report.trace_faults:
         text += " The trace has faults."
-    if others := [r for r in report.requirements if not r.selected]:
-        short = sum(result.verdict is not Verdict.PASS for result in others)
-        text += f" Of the {len(others)} others, {short} do not."
+    others = [result for result in report.requirements if not result.selected]
+    if short := sum(result.verdict is not Verdict.PASS for result in others):
+        verb = "do not" if report.run.selection == "claims" else "were not run"
+        text += f" Of the {len(others)} others, {short} {verb}."
+    text += f" The device claims as verified: {', '.join(report.device.verified) or 'nothing'}."
     if report.run.split != "test":
         text += f" This is a development run on the {report.run.split} split, not a verification."
     return text
@@ -39,8 +41,7 @@ def first_page(report: Report) -> Iterator[Block]:
     yield Text(
         f"woundgauge {device.software_version}, bundle {device.bundle_digest[:12]}, "
         f"{device.backend} backend, {run.date}. Not a cleared medical device. "
-        f"Claimed as verified: {', '.join(device.verified) or 'nothing'}. "
-        f"Investigational: {', '.join(device.investigational) or 'nothing'}. "
+        f"Investigational, for a clinician to confirm: {', '.join(device.investigational) or 'nothing'}. "
         f"Selected (●): {_SELECTIONS.get(run.selection, run.selection)}. "
         "Brackets hold 95% intervals; a group is as near to a patient as the data allow."
     )
@@ -52,13 +53,15 @@ def first_page(report: Report) -> Iterator[Block]:
     yield Heading("Criteria that decide what is verified", 3)
     yield _verdicts(claims)
     yield Heading("Project targets, and what this run cannot show", 3)
-    yield _verdicts(targets)
+    yield _verdicts(sorted(targets, key=lambda result: result.verdict is Verdict.NOT_RUN))
     short = [result for result in essential if result.verdict is not Verdict.PASS]
     yield Heading(
         f"Essential requirements: {len(essential) - len(short)} of {len(essential)} pass", 3
     )
     if short:
         yield _verdicts(short)
+    if passing := [r.requirement.title for r in essential if r.verdict is Verdict.PASS]:
+        yield Text(f"PASS: {'; '.join(passing)}.")
 
 
 def _verdicts(results: Sequence[RequirementResult]) -> Grid:

@@ -26,6 +26,7 @@ def against_limit(figure: Figure) -> str:
 def in_a_line(figure: Figure) -> str:
     groups = figure.estimate.groups
     evidence = "" if groups is None else f", {groups} group{'s' * (groups != 1)}"
+    evidence += f" ({figure.shortfall})" * bool(figure.shortfall)
     return f"{figure.title}: {number(figure.estimate)}, {against_limit(figure)}{evidence}"
 
 

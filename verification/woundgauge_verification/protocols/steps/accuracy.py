@@ -123,6 +123,7 @@ def false_alarms(record: Record, sample: Sample) -> None:
 
 @then("the metrics, subgroups, areas and worst cases are recorded")
 def evidence_recorded(bench: Bench, record: Record, sample: Sample) -> None:
+    evidence.record_cases(record, sample)
     evidence.record_subgroups(record, sample)
     if sample.positives.cases:
         evidence.record_metrics(record, sample)

@@ -118,19 +118,34 @@ def best_photo(bench: Bench, record: Record) -> Pixels:
     return decode_photo(best.case.image.read_bytes(), _FORMAT_SIDE).pixels
 
 
-@then(parsers.parse("in each {way:S}, its wound overlaps that of a plain PNG by the limit"))
-def same_wound(client: Client, record: Record, pixels: Pixels, way: str) -> None:
-    saved = {"format": scenes.in_each_format, "orientation": scenes.in_each_orientation}[way]
+def _overlaps(client: Client, pixels: Pixels, files: dict[str, bytes]) -> dict[str, float]:
+    """The IoU of each file's wound with that of `pixels` as a plain PNG."""
     plain = found_mask(client.quantify(encoded(pixels), include_masks=True))
     assert plain is not None
     overlaps = {}
-    for name, file in saved(pixels).items():
+    for name, file in files.items():
         found = found_mask(answer(client.quantify, file, include_masks=True))
         found = found if found is not None and found.shape == plain.shape else None
         counts = count(Label(plain, np.ones_like(plain)), found)
         overlaps[name] = float(np.nan_to_num(metric("IoU", counts)))
+    return overlaps
+
+
+@then(parsers.parse("in each {way:S}, its wound overlaps that of a plain PNG by the limit"))
+def same_wound(client: Client, record: Record, pixels: Pixels, way: str) -> None:
+    saved = {"format": scenes.in_each_format, "orientation": scenes.in_each_orientation}[way]
+    overlaps = _overlaps(client, pixels, saved(pixels))
+    if way == "format":
+        reduced, file = scenes.with_a_palette(pixels)
+        overlaps |= _overlaps(client, reduced, {"palette PNG, against its own 256 colours": file})
     record.table(f"IoU with the plain PNG's wound, by {way}", ("File", "IoU"), overlaps.items())
     record.judge("least_iou", f"Least IoU of any {way}", min(overlaps.values()))
+
+
+@then("reduced to a palette PNG, its wound overlaps that of the full-colour PNG by the limit")
+def same_wound_in_fewer_colours(client: Client, record: Record, pixels: Pixels) -> None:
+    overlaps = _overlaps(client, pixels, {"palette": scenes.with_a_palette(pixels)[1]})
+    record.judge("iou", "IoU with the full-colour photo's wound", overlaps["palette"])
 
 
 @given(parsers.parse("the device's replies to the photos of {datasets}"), target_fixture="replies")

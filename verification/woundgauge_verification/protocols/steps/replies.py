@@ -75,15 +75,17 @@ def all_replies(bench: Bench) -> list[QuantifyResponse]:
 
 
 @then("in each bed, the tissues and the undetermined part make 100% to within the limit")
-def shares_add_up(record: Record, assessments: list[QuantifyResponse]) -> None:
+def shares_add_up(bench: Bench, record: Record, assessments: list[QuantifyResponse]) -> None:
     parts = [part for reply in assessments if reply.wounds for part in (reply, *reply.wounds)]
     totals = [
         sum(shares) + part.undetermined_percent
         for part in parts
         if (shares := [s.share_percent for s in part.surfaces if s.name in BED_TISSUES])
     ]
-    if not totals:
-        record.note("The device assesses no bed tissue, so it gives no share.")
+    described = any(name in bench.surfaces for name in BED_TISSUES)
+    record.expect(
+        bool(totals) == described, "Shares are given if, and only if, tissues are assessed."
+    )
     gap = max((abs(total - 100) for total in totals), default=0)
     record.judge("gap_percent", f"Largest gap from 100%, of {len(totals)} sums", gap)
 
