@@ -1,5 +1,6 @@
 """The Python client."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,6 +11,22 @@ from woundgauge.v1 import device_pb2, dfu_pb2, healing_pb2, quantification_pb2
 
 if TYPE_CHECKING:
     from woundgauge.api.local import Local
+
+Assessment = (
+    healing_pb2.AssessHealingResponse
+    | quantification_pb2.QuantifyResponse
+    | dfu_pb2.ClassifyResponse
+)
+_ASSESSMENTS = {
+    healing_pb2.AssessHealingResponse: "healing",
+    quantification_pb2.QuantifyResponse: "quantification",
+    dfu_pb2.ClassifyResponse: "classification",
+}
+
+
+def fhir_request(reply: Assessment, **fields: Any) -> healing_pb2.ExportFhirRequest:
+    fields[_ASSESSMENTS[type(reply)]] = reply
+    return healing_pb2.ExportFhirRequest(**fields)
 
 
 class Client:
@@ -56,6 +73,12 @@ class Client:
         request = healing_pb2.AssessHealingRequest(**fields)
         response: healing_pb2.AssessHealingResponse = self._device.call("AssessHealing", request)
         return response
+
+    def export_fhir(self, reply: Assessment, **fields: Any) -> dict[str, Any]:
+        """Any assessment as a FHIR R4 bundle, for example with `subject="Patient/123"`."""
+        request = fhir_request(reply, **fields)
+        bundle: dict[str, Any] = json.loads(self._device.call("ExportFhir", request).bundle_json)
+        return bundle
 
     def describe(self) -> device_pb2.DescribeDeviceResponse:
         request = device_pb2.DescribeDeviceRequest()
