@@ -1,8 +1,18 @@
 """Structured logs, on standard error."""
 
+import logging
 import sys
 
 import structlog
+
+
+class _SourceOnly(logging.Handler):
+    """A library's own words may quote a file's metadata, so only their source is logged."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        structlog.get_logger().log(
+            record.levelno, "library", source=f"{record.name}:{record.module}:{record.lineno}"
+        )
 
 
 def configure_logs(log_format: str) -> None:
@@ -15,3 +25,5 @@ def configure_logs(log_format: str) -> None:
         ],
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
+    logging.basicConfig(handlers=[_SourceOnly()], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)

@@ -7,9 +7,8 @@ from importlib.resources import files
 
 from woundgauge import __version__, limits
 from woundgauge.errors import InvalidInputError
-from woundgauge.inference.backend import Backend
+from woundgauge.inference.backend import Backend, RemoteBackend
 from woundgauge.inference.bundle import Bundle
-from woundgauge.inference.embedded import EmbeddedBackend
 from woundgauge.quantification.scores import Networks
 from woundgauge.settings import Settings
 from woundgauge.v1 import common_pb2, device_pb2
@@ -23,7 +22,20 @@ class Device:
     @classmethod
     def load(cls, settings: Settings) -> "Device":
         bundle = Bundle.load(settings.bundle)
+        if settings.triton:
+            from woundgauge.inference.triton.backend import TritonBackend
+
+            return cls(bundle, TritonBackend(bundle, settings))
+        from woundgauge.inference.embedded import EmbeddedBackend
+
         return cls(bundle, EmbeddedBackend(bundle, settings.threads))
+
+    def ready_replicas(self) -> int:
+        return self.backend.ready_replicas() if isinstance(self.backend, RemoteBackend) else 1
+
+    def close(self) -> None:
+        if isinstance(self.backend, RemoteBackend):
+            self.backend.close()
 
     @property
     def networks(self) -> Networks:

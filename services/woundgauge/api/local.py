@@ -18,4 +18,4 @@ class Local:
         return HANDLERS[name](self._device, request)
 
     def close(self) -> None:
-        """Nothing is open."""
+        self._device.close()

@@ -1,91 +1,88 @@
-"""The gRPC server."""
+"""The server: one device behind a gRPC port, and HTTP ports if they are asked for."""
 
-import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any
+import asyncio
+import threading
+from collections.abc import Coroutine
+from functools import cache
+from typing import Any, Protocol
 
-import grpc
-import structlog
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
-
-from woundgauge.api.contract import MESSAGE_LIMITS, METHODS, SERVICES
 from woundgauge.api.device import Device
-from woundgauge.api.methods import HANDLERS
-from woundgauge.api.refusals import grpc_status, refusal_message
-from woundgauge.errors import UnavailableError, WoundgaugeError
+from woundgauge.api.serving.access import check_exposure
+from woundgauge.api.serving.gateway import Gateway
+from woundgauge.api.serving.grpc_port import GrpcPort
+from woundgauge.errors import UnavailableError
+from woundgauge.inference.backend import RemoteBackend, blank_picture
+from woundgauge.network import join_address
 from woundgauge.settings import Settings
-from woundgauge.v1 import quantification_pb2
 
-_log = structlog.get_logger()
+
+class _Port(Protocol):
+    async def start(self, port: int) -> int: ...
+
+    async def stop(self) -> None: ...
 
 
 class Server:
     """Serves from construction until `stop`."""
 
+    port: int
+    web_port: int | None = None
+    metrics_port: int | None = None
+
     def __init__(self, device: Device, settings: Settings) -> None:
-        self._device = device
-        # With port reuse, a second server would silently share the first one's calls.
-        options = [*MESSAGE_LIMITS, ("grpc.so_reuseport", 0)]
-        self._server = grpc.server(ThreadPoolExecutor(8), options=options)
-        for method in METHODS.values():
-            codecs = (method.request.FromString, method.response.SerializeToString)
-            handler: Any = (
-                grpc.stream_stream_rpc_method_handler(self._quantify_stream, *codecs)
-                if method.name == "QuantifyStream"
-                else grpc.unary_unary_rpc_method_handler(partial(self._unary, method.name), *codecs)
-            )
-            self._server.add_generic_rpc_handlers(
-                [grpc.method_handlers_generic_handler(method.service, {method.name: handler})]
-            )
-        self._health = health.HealthServicer()
-        for service in SERVICES:
-            self._health.set(service, health_pb2.HealthCheckResponse.SERVING)
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        reflection.enable_server_reflection(
-            [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
-        )
+        check_exposure(settings)
+        if not isinstance(device.backend, RemoteBackend):  # which proves itself all the time
+            device.backend.run("outline", blank_picture(device.bundle.manifest.outline.input_side))
+        self._gateway = Gateway(device, settings)
+        self._open: list[_Port] = []
         try:
-            self.port = self._server.add_insecure_port(f"127.0.0.1:{settings.port}")
-        except RuntimeError:
-            raise UnavailableError(
-                "PORT_IN_USE", f"Cannot listen on port {settings.port}."
-            ) from None
-        self._server.start()
+            _run(self._start(settings))
+        except BaseException:
+            self.stop()
+            raise
 
     def stop(self) -> None:
-        self._health.enter_graceful_shutdown()
-        self._server.stop(grace=30).wait()
+        """Returns once the accepted calls have been answered."""
+        _run(self._stop())
 
-    def answer(self, method: str, request: Any) -> Any:
-        """One call from any transport. Raises only `WoundgaugeError`."""
-        started, outcome = time.perf_counter(), "OK"
+    async def _start(self, settings: Settings) -> None:
+        self.port = await self._listen(GrpcPort(self._gateway), settings.port)
+        if settings.web is None and settings.metrics is None:
+            return
+        from woundgauge.api.serving.http_port import HttpPort
+        from woundgauge.api.serving.sites import MetricsSite, WebSite
+
+        if settings.web is not None:
+            port = HttpPort(self._gateway, WebSite(self._gateway))
+            self.web_port = await self._listen(port, settings.web)
+        if settings.metrics is not None:
+            port = HttpPort(self._gateway, MetricsSite(self._gateway))
+            self.metrics_port = await self._listen(port, settings.metrics)
+
+    async def _listen(self, port: _Port, number: int) -> int:
         try:
-            return HANDLERS[method](self._device, request)
-        except WoundgaugeError as error:
-            outcome = error.reason
-            raise
-        except Exception as error:
-            outcome = type(error).__name__  # its text may quote the request
-            raise WoundgaugeError("INTERNAL", "The device failed on this request.") from error
-        finally:
-            milliseconds = round(1000 * (time.perf_counter() - started))
-            _log.info("call", method=method, outcome=outcome, milliseconds=milliseconds)
+            number = await port.start(number)
+        except OSError:
+            address = join_address(self._gateway.settings.host, number)
+            raise UnavailableError(
+                "PORT_IN_USE", f"Cannot listen on {address}: it is in use, or not this machine's."
+            ) from None
+        self._open.append(port)
+        return number
 
-    def _unary(self, method: str, request: Any, context: grpc.ServicerContext) -> Any:
-        try:
-            return self.answer(method, request)
-        except WoundgaugeError as error:
-            context.abort_with_status(grpc_status(error))
+    async def _stop(self) -> None:
+        await self._gateway.drain()
+        ports, self._open = self._open, []
+        await asyncio.gather(*(port.stop() for port in ports))
 
-    def _quantify_stream(
-        self, items: Iterator[Any], context: grpc.ServicerContext
-    ) -> Iterator[Any]:
-        for item in items:
-            try:
-                outcome = {"response": self.answer("Quantify", item.request)}
-            except WoundgaugeError as error:
-                outcome = {"refusal": refusal_message(error)}
-            yield quantification_pb2.QuantifyStreamResponse(**outcome)
+
+def _run(coroutine: Coroutine[Any, Any, None]) -> None:
+    asyncio.run_coroutine_threadsafe(coroutine, _event_loop()).result()
+
+
+@cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    """gRPC supports one loop in a process, so all servers share it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="gateway", daemon=True).start()
+    return loop

@@ -1,0 +1,1 @@
+"""The bundle on NVIDIA Triton: its model repository, a local server, and the backend."""
