@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from woundgauge_verification.datasets import find_datasets
 from workbench.support import (
     DARK,
     HEIGHT,
@@ -19,6 +18,7 @@ from workbench.support import (
     saved,
     write_photo,
 )
+from woundgauge_verification.datasets import find_datasets
 
 MARKUP = '=<img src=x onerror="document.title=1">&\'#?.jpg'
 
@@ -179,10 +179,20 @@ def test_tissues_keep_inside_the_outline_and_the_rim_outside(tab, tmp_path):
     tab.outline((20, 20, 180, 160))
     tab.keys("3")
     tab.outline((100, 10, 220, 200))
+    tab.keys("2", "g")
     tab.wait_until_saved()
     mask, _ = saved(tmp_path)
     assert np.array_equal(mask == 6, area((20, 20, 180, 160)) & ~area(RED))
     assert np.array_equal(mask == 3, area((100, 40, 160, 140)))
+    assert np.array_equal(mask == 2, area((40, 40, 100, 140)))
+
+
+def test_a_stroke_shows_before_it_ends(tab):
+    tab.keys("b", "2")
+    tab.page.mouse.move(*tab.at(50, 200))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*tab.at(150, 260))
+    assert [tab.shown(x, y)[3] > 0 for x, y in ((50, 200), (100, 230), (100, 200))] == [1, 1, 0]
 
 
 def test_regions_of_every_method_mix_and_shrink_with_the_zoom(tab, tmp_path):
@@ -210,7 +220,7 @@ def test_regions_of_every_method_mix_and_shrink_with_the_zoom(tab, tmp_path):
 
 
 def test_gamma_and_opacity_change_only_the_view(tab, tmp_path):
-    tab.keys("w")
+    tab.keys("w", "2")
     tab.click((100, 90))
     tab.page.fill("#gamma", "2")
     tab.page.fill("#opacity", "80")

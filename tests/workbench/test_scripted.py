@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from workbench.support import RED, area, iou, run, saved, write_photo, write_published
 from woundgauge_verification.datasets import find_datasets
 from woundgauge_verification.datasets.formats import read_export
-from workbench.support import RED, area, iou, run, saved, write_photo, write_published
 
 # This box renders at exactly two pixels for each of the photo's.
 BOX = (0, 0, 350, 300)

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 from starlette.testclient import TestClient
 
+from workbench.support import HEIGHT, WIDTH, contents, run, saved, write_photo, write_published
 from woundgauge_lab.workbench.browser.app import create_app
 from woundgauge_lab.workbench.browser.serve import default_out, photos_within
 from woundgauge_lab.workbench.browser.workspace import Workspace
 from woundgauge_lab.workbench.classes import read_classes
 from woundgauge_lab.workbench.store import LabelStore
 from woundgauge_verification.datasets import find_datasets
-from workbench.support import HEIGHT, WIDTH, contents, run, saved, write_photo, write_published
 
 OWN = "http://127.0.0.1:8765"
 
@@ -252,6 +252,7 @@ def test_classes_are_configurable_and_kept_with_the_labels(folder, tmp_path):
     ("text", "cause"),
     [
         (TENDON, "other classes"),
+        (TENDON.replace("tendon", "Sehne"), "a to z"),
         (TENDON + TENDON, "another class has"),
         (TENDON.replace("9", "255"), "is for the class unsure"),
         (TENDON.replace("colour", "color"), "color"),

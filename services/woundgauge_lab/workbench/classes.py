@@ -1,5 +1,6 @@
 """The classes that a pixel can be given, and the surfaces that they make."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -12,13 +13,13 @@ from woundgauge_verification.files import Strict, read_toml
 
 NONE = 0
 UNSURE = 255
-_MOST_CLASSES = 19  # as many as the page has keys for
+_MOST_CLASSES = 18  # as many as the page has keys for
 
 Place = Literal["bed", "around", "anywhere"]
 
 
 class LabelClass(Strict):
-    name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+    name: str
     value: Annotated[int, Field(ge=1, le=255)]
     colour: Colour
     place: Place = "anywhere"
@@ -45,6 +46,8 @@ class _ClassesFile(Strict):
         if all(each.value != UNSURE for each in self.classes):
             self.classes.append(UNSURE_CLASS)
         for each in self.classes:
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", each.name):
+                raise ValueError(f"write the name {each.name!r} with a to z, digits and _ only")
             if (each.name == UNSURE_CLASS.name) != (each.value == UNSURE):
                 raise ValueError(f"the value {UNSURE} is for the class unsure, and no other")
             if each.name in ("none", "undetermined", "fill", "case", "note"):

@@ -77,6 +77,8 @@ class LabelStore:
         if has_published_labels(root):
             raise FileError(root, "this dataset has labels of its own; choose another --out")
         kept = read_classes(root / CLASSES_FILE) if (root / CLASSES_FILE).exists() else None
+        if classes and kept and surface_tables(classes) != surface_tables(kept):
+            raise FileError(root, "these labels have other classes; choose another --out")
         self.root = root
         self.classes = classes or kept or DEFAULT_CLASSES
         self.lock = FileLock(root / ".lock")
@@ -146,7 +148,8 @@ class LabelStore:
                 "surfaces": surface_tables(self.classes),
             }
             for name, tables in ((CLASSES_FILE, classes), ("dataset.toml", description)):
-                write_atomically(self.root / name, tomlkit.dumps(tables).encode())
+                if not (self.root / name).exists():
+                    write_atomically(self.root / name, tomlkit.dumps(tables).encode())
 
     def _check_classes(self) -> None:
         path = self.root / "dataset.toml"

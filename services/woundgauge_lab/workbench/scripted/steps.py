@@ -32,7 +32,7 @@ def write_sheets(
         tiles = []
         for source, photo in list(photos.items())[first : first + columns * rows]:
             pixels, wound = photo.pixels(), photo.published_wound()
-            box = box_around(wound and wound.present, pixels.shape[1::-1], margin=0.2)
+            box = box_around(wound.present if wound else None, pixels.shape[1::-1], margin=0.2)
             tiles.append((f"{source} {photo.row['split']}", fit(cut(pixels, box), side)))
         path = prefix.with_name(f"{prefix.name}-{number:02}.png")
         contact_sheet(tiles, columns, side).save(path, compress_level=1)
@@ -76,7 +76,7 @@ def apply(case: CaseEdits, work: Path, store: LabelStore, annotator: str, kind: 
             raise InvalidInputError("NO_LABEL", f"{annotator} has no saved label of it")
         mask, record = saved
         # A label from the browser covers the whole photo.
-        record.viewed = record.viewed or [(0, 0, *mask.shape[::-1])]
+        record.viewed = record.viewed or [(0, 0, pixels.shape[1], pixels.shape[0])]
     elif case.start == "published":
         record.started_from = "published"
     fresh = np.zeros(mask.shape, bool)

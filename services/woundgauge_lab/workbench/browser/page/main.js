@@ -18,8 +18,7 @@ const work = new Work(stage);
 const palette = showPalette();
 
 function paint(spans, { chosen: { value }, covers } = palette) {
-  stage.mask.paint(spans, value, covers);
-  stage.redraw("mask");
+  stage.redrawMaskRows(...stage.mask.paint(spans, value, covers));
   showPhotoOnly(false);
 }
 
@@ -35,7 +34,7 @@ function showPhotoOnly(on) {
 
 const kit = { stage, paint, commit, size: $("size"), tolerance: $("tolerance") };
 const tools = {
-  regions: regionsTool(kit),
+  regions: regionsTool({ ...kit, parameters: $("parameters") }),
   polygon: polygonTool({
     ...kit,
     onClosed() {
@@ -89,6 +88,11 @@ const onThePhoto = {
   predict: () => work.predict(),
   review: () => work.outbox.send().then(() => showReview(work.photo.id)),
   undo: () => (tool === tools.polygon && outline.length ? outline.pop() : stage.mask.undo()),
+  fill() {
+    if (palette.chosen.place !== "bed") return say("Choose a tissue of the bed first.");
+    stage.mask.replace(palette.unstated, palette.chosen.value);
+    say(stage.mask.commit() ? "" : "There is no bed left without a tissue.");
+  },
   redo: () => stage.mask.redo(),
   "close-outline": () => tools.polygon.close(),
   "cancel-outline": () => outline.splice(0),
@@ -116,6 +120,7 @@ $("gamma").oninput = () => {
 };
 
 $("annotator").textContent = `${session.annotator} (${session.kind})`;
+$("fill").hidden = !palette.unstated;
 $("predict").hidden = session.blind;
 await work.outbox.send();
 const named = session.photos.findIndex(({ id }) => `#${encodeURIComponent(id)}` === location.hash);

@@ -28,18 +28,26 @@ export class Mask {
   }
 
   // `spans` are [row, left, right); `covers[v]` says whether a pixel of value v may be painted.
+  // Returns the first and last rows.
   paint(spans, value, covers) {
+    let [first, last] = [this.height, 0];
     for (const [y, left, right] of spans) {
       if (y < 0 || y >= this.height) continue;
       const row = y * this.width;
       this.#paintRun(row + Math.max(0, left), row + Math.min(this.width, right), value, covers);
+      [first, last] = [Math.min(first, y), Math.max(last, y)];
     }
+    return [first, last];
   }
 
   paintRuns(runs) {
     for (let i = 0; i < runs.length; i += 3) {
       this.#paintRun(runs[i], runs[i] + runs[i + 1], runs[i + 2]);
     }
+  }
+
+  replace(old, value) {
+    this.#paintRun(0, this.values.length, value, Array.from({ length: 256 }, (_, each) => each === old));
   }
 
   #paintRun(from, end, value, covers) {

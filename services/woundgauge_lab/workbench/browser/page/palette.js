@@ -3,7 +3,7 @@
 import { session } from "./api.js";
 import { $, make, press } from "./dom.js";
 
-const KEYS = "123456789acgijklqst"; // those that no tool has
+const KEYS = "123456789acijklqst"; // those that no tool has
 const TITLES = { wound: "Wound bed", none: "No label" };
 
 export function showPalette() {
@@ -15,6 +15,7 @@ export function showPalette() {
   ];
   const bed = new Set(classes.filter(({ place }) => place === "bed").map(({ value }) => value));
   const palette = {
+    unstated: classes.find(({ name }) => name === "wound")?.value,
     get covers() {
       const { name, place } = this.chosen;
       if (!$("keep").checked || name === "wound" || place === "anywhere") return undefined;

@@ -72,23 +72,28 @@ export function flood({ data, width, height }, [x, y], tolerance) {
   const chosen = new Uint8Array(width * height);
   const seed = Math.floor(y) * width + Math.floor(x);
   const [red, green, blue] = data.subarray(4 * seed);
-  const queue = new Int32Array(chosen.length);
-  let length = 0;
-  const visit = (at) => {
-    if (chosen[at] !== 0 || !data[4 * at + 3]) return;
-    if (Math.abs(data[4 * at] - red) > tolerance) return;
-    if (Math.abs(data[4 * at + 1] - green) > tolerance) return;
-    if (Math.abs(data[4 * at + 2] - blue) > tolerance) return;
-    chosen[at] = 1;
-    queue[length++] = at;
-  };
-  visit(seed);
-  for (let i = 0; i < length; i++) {
-    const at = queue[i];
-    if (at % width) visit(at - 1);
-    if ((at + 1) % width) visit(at + 1);
-    if (at >= width) visit(at - width);
-    if (at + width < chosen.length) visit(at + width);
+  const isOpen = (at) =>
+    !chosen[at] &&
+    Math.abs(data[4 * at] - red) <= tolerance &&
+    Math.abs(data[4 * at + 1] - green) <= tolerance &&
+    Math.abs(data[4 * at + 2] - blue) <= tolerance &&
+    data[4 * at + 3] > 0;
+  for (const seeds = [seed]; seeds.length; ) {
+    let left = seeds.pop();
+    if (!isOpen(left)) continue;
+    const row = left - (left % width);
+    let right = left + 1;
+    while (left > row && isOpen(left - 1)) left--;
+    while (right < row + width && isOpen(right)) right++;
+    chosen.fill(1, left, right);
+    for (const step of [-width, width]) {
+      if (row + step < 0 || row + step >= chosen.length) continue;
+      for (let at = left + step, wasOpen = false; at < right + step; at++) {
+        const open = isOpen(at);
+        if (open && !wasOpen) seeds.push(at);
+        wasOpen = open;
+      }
+    }
   }
   return chosen;
 }

@@ -11,6 +11,7 @@ export class Stage {
   gamma = 1;
   opacity = 0.3;
   #stale = new Set();
+  #paintedRows; // of the photo, when nothing else of the mask has changed
   #colours = new Uint32Array(256);
 
   constructor(element, classes) {
@@ -18,6 +19,7 @@ export class Stage {
     for (const { value, colour } of classes) {
       this.#colours[value] = parseInt(colour.match(/\w\w/g).reverse().join(""), 16);
     }
+    this.unstated = classes.find(({ name }) => name === "wound")?.value;
     this.layers = Object.fromEntries(LAYERS.map((name) => [
       name,
       element.appendChild(document.createElement("canvas")).getContext("2d", { willReadFrequently: true }),
@@ -90,7 +92,20 @@ export class Stage {
     for (const name of names) this.#stale.add(name);
   }
 
+  redrawMaskRows(first, last) {
+    const [from, to] = this.#paintedRows ?? [first, last];
+    this.#paintedRows = [Math.min(from, first), Math.max(to, last)];
+    this.redraw("tool");
+  }
+
   #draw() {
+    if (this.#paintedRows && this.picture && !this.#stale.has("mask")) {
+      const [first, last] = this.#paintedRows;
+      const top = Math.max(0, Math.floor(this.toScreen([0, first])[1]));
+      const bottom = Math.min(this.height, Math.ceil(this.toScreen([0, last + 1])[1]) + 1);
+      if (top < bottom) this.#drawMask(this.layers.mask, top, bottom);
+    }
+    this.#paintedRows = undefined;
     for (const name of this.#stale) {
       const context = this.layers[name];
       context.clearRect(0, 0, this.width, this.height);
@@ -115,12 +130,13 @@ export class Stage {
     context.putImageData(image, 0, 0);
   }
 
-  #drawMask(context) {
+  #drawMask(context, top, bottom) {
     const { values, width, height } = this.mask;
-    const alpha = Math.round(255 * this.opacity) << 24;
-    const inside = this.#colours.map((colour, value) => value && colour | alpha);
+    // Bed with no tissue yet is barely tinted, since its colours are still to be judged.
+    const alpha = (value) => Math.round(255 * this.opacity * (value === this.unstated ? 0.2 : 1)) << 24;
+    const inside = this.#colours.map((colour, value) => value && colour | alpha(value));
     const grid = { cells: values, columns: width, rows: height, left: 0, top: 0, cellWidth: 1, cellHeight: 1 };
-    this.#drawGrid(context, grid, inside, (a, b) => this.#colours[Math.max(a, b)] | 0xff000000);
+    this.#drawGrid(context, grid, inside, (a, b) => this.#colours[Math.max(a, b)] | 0xff000000, top, bottom);
   }
 
   #drawRegions(context) {
@@ -128,15 +144,15 @@ export class Stage {
   }
 
   // Colours each screen pixel by the cell under it, or by `edge` where two numbers meet.
-  #drawGrid(context, grid, inside, edge) {
+  #drawGrid(context, grid, inside, edge, top = 0, bottom = this.height) {
     const { cells, columns, rows } = grid;
-    const { width, height } = this;
-    const image = context.createImageData(width, height);
+    const { width } = this;
+    const image = context.createImageData(width, bottom - top);
     const out = new Uint32Array(image.data.buffer);
     const columnAt = Int32Array.from({ length: width + 1 }, (_, x) =>
       Math.floor((this.toPhoto([x - 0.5, 0])[0] - grid.left) / grid.cellWidth));
     const rowAt = (y) => Math.floor((this.toPhoto([0, y + 0.5])[1] - grid.top) / grid.cellHeight);
-    for (let y = 0; y < height; y++) {
+    for (let y = top; y < bottom; y++) {
       const row = rowAt(y);
       if (row < 0 || row >= rows) continue;
       const [here, above] = [row * columns, Math.max(0, rowAt(y - 1)) * columns];
@@ -146,9 +162,9 @@ export class Stage {
         const number = cells[here + column];
         let other = cells[above + column];
         if (other === number && columnAt[x] >= 0) other = cells[here + columnAt[x]];
-        out[y * width + x] = other === number ? inside[number] : edge(number, other);
+        out[(y - top) * width + x] = other === number ? inside[number] : edge(number, other);
       }
     }
-    context.putImageData(image, 0, 0);
+    context.putImageData(image, 0, top);
   }
 }

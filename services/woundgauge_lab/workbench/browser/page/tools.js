@@ -8,7 +8,7 @@ function strokeVisibly(context) {
   }
 }
 
-export function regionsTool({ stage, paint, commit }) {
+export function regionsTool({ stage, paint, commit, parameters }) {
   let taken;
   const take = (point) => {
     const number = stage.regions?.numberAt(point);
@@ -17,7 +17,8 @@ export function regionsTool({ stage, paint, commit }) {
     paint(stage.regions.spans(number));
   };
   return {
-    hint: "Click or drag over regions. Scroll to zoom in for smaller ones; drag with the right button to move.",
+    hint: "Click or drag over regions. [ and ] change their size. Scroll to zoom, and right-drag to move.",
+    get slider() { return parameters.querySelector("input"); },
     down(point) {
       taken = new Set();
       take(point);

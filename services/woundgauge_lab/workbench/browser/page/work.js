@@ -29,6 +29,7 @@ export class Work {
         if (id === this.photo?.id && ++this.#record.revision !== record.revision) this.#catchUp();
       },
       onState(state, reason) {
+        $("saving").title = reason ?? "";
         $("saving").className = state;
         $("saving").textContent = {
           saved: "Saved",
