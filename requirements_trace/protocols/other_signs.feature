@@ -1,6 +1,6 @@
 Feature: The signs of other conditions
 
-  @REQ-PSORIASIS.0617bb
+  @REQ-PSORIASIS.a4fc96
   Scenario Outline: Psoriasis: <sign>
     Given the device's findings of <sign> on photos of psoriasis that people labelled
     Then the mean pixel AUC around the labelled region meets the limit
@@ -12,7 +12,7 @@ Feature: The signs of other conditions
       | induration   |
       | desquamation |
 
-  @REQ-ECZEMA.bc1508
+  @REQ-ECZEMA.d15854
   Scenario Outline: Eczema: <sign>
     Given the device's findings of <sign> on photos of eczema that people labelled
     Then the mean pixel AUC around the labelled region meets the limit
@@ -27,7 +27,7 @@ Feature: The signs of other conditions
       | lichenification |
       | dryness         |
 
-  @REQ-HAIR.c0ca46
+  @REQ-HAIR.c8739c
   Scenario: Hair density
     Given the device's findings of hair_density on photos of hair loss that people labelled
     Then the mean IoU of the photos that have it meets the limit

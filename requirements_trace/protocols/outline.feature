@@ -1,7 +1,7 @@
 Feature: The outline of the open wound
 
-  @REQ-WOUND.f24456
-  Scenario: The record's criterion for wound
+  @REQ-WOUND.b79715
+  Scenario: The criterion for wound
     Given the device's findings of wound on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded

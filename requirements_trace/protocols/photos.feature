@@ -53,6 +53,10 @@ Feature: Photos as people send them
       | a photo of one row more   | RESOURCE_EXHAUSTED | PHOTO_TOO_MANY_PIXELS |
       | a photo of one pixel less | INVALID_ARGUMENT   | PHOTO_TOO_SMALL       |
 
+  @REQ-PHOTO-ANSWERED.4d83e5
+  Scenario: Every labelled photo is sent
+    Then no labelled photo makes the device fail
+
   @REQ-GATE-REFUSES.e0d795
   Scenario Outline: The gate answers <file> with <reason>
     When the caller sends <file>, made from a synthetic scene

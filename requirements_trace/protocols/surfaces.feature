@@ -1,7 +1,7 @@
 Feature: The surfaces in and around the wound
 
-  @REQ-NECROSIS.e3349c
-  Scenario: The record's criterion for necrosis
+  @REQ-NECROSIS.ba5921
+  Scenario: The criterion for necrosis
     Given the device's findings of necrosis on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -9,8 +9,8 @@ Feature: The surfaces in and around the wound
     And the figures on model-labelled photos are recorded apart
     And the metrics, subgroups, areas and worst cases are recorded
 
-  @REQ-MACERATION.862136
-  Scenario: The record's criterion for maceration
+  @REQ-MACERATION.8b726b
+  Scenario: The criterion for maceration
     Given the device's findings of maceration on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -18,8 +18,8 @@ Feature: The surfaces in and around the wound
     And the figures on model-labelled photos are recorded apart
     And the metrics, subgroups, areas and worst cases are recorded
 
-  @REQ-BONE.529b48
-  Scenario: The record's criterion for bone
+  @REQ-BONE.5c74e2
+  Scenario: The criterion for bone
     Given the device's findings of bone on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -28,7 +28,7 @@ Feature: The surfaces in and around the wound
     And the metrics, subgroups, areas and worst cases are recorded
 
   @REQ-GRANULATION.e681fa
-  Scenario: The record's criterion for granulation
+  Scenario: The criterion for granulation
     Given the device's findings of granulation on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -37,7 +37,7 @@ Feature: The surfaces in and around the wound
     And the metrics, subgroups, areas and worst cases are recorded
 
   @REQ-SLOUGH.15a4c2
-  Scenario: The record's criterion for slough
+  Scenario: The criterion for slough
     Given the device's findings of slough on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -46,7 +46,7 @@ Feature: The surfaces in and around the wound
     And the metrics, subgroups, areas and worst cases are recorded
 
   @REQ-EPITHELIAL.ddf9c9
-  Scenario: The record's criterion for epithelial
+  Scenario: The criterion for epithelial
     Given the device's findings of epithelial on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded
@@ -55,7 +55,7 @@ Feature: The surfaces in and around the wound
     And the metrics, subgroups, areas and worst cases are recorded
 
   @REQ-CALLUS.13ea9d
-  Scenario: The record's criterion for callus
+  Scenario: The criterion for callus
     Given the device's findings of callus on all photos that people labelled
     Then the mean IoU of the photos that have it meets the limit
     And the false alarms on the other photos are recorded

@@ -193,3 +193,12 @@ def test_the_projects_labels_join_only_where_their_photos_are(clinic, tmp_path, 
     assert (labels.name, labels.by_people(labels.cases[0])) == ("model-labelled", False)
     other = make_dataset(tmp_path / "other", 1, 0)
     assert with_model_labels([other]) == [other]
+
+
+def test_a_mistyped_class_is_a_fault_and_another_label_is_not(tmp_path):
+    root = make_dataset(tmp_path / "classes", 3, 0).root
+    (root / "dataset.toml").write_text('title = "t"\n[classes]\nulcer = ["ulcer"]')
+    labels = zip(Dataset.load(root).cases, ["Ulcer", "ulcer.", "burn"], strict=True)
+    write_rows(root / "cases.csv", [c.columns | {"label": text, "mask": ""} for c, text in labels])
+    (fault,) = find_faults(Dataset.load(root))
+    assert "c01: its label 'ulcer.' is in no class" in fault

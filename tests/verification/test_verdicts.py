@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from verification.made_up import FakeDevice, figure_of, make_dataset, make_labels, result_of, run
-from woundgauge.errors import InvalidInputError, UnavailableError
+from woundgauge.errors import InvalidInputError, UnavailableError, WoundgaugeError
 from woundgauge_verification.datasets import Dataset, find_datasets, finding, with_model_labels
 
 WOUND = "REQ-WOUND"
@@ -172,3 +172,11 @@ def test_two_runs_give_the_same_figures(clinic):
     first, second = (run(device, [clinic.root], WOUND) for _ in range(2))
     assert first.requirements == second.requirements
     assert first.run.data_digest == second.run.data_digest
+
+
+def test_an_internal_error_is_not_passed_off_as_a_refusal(clinic):
+    def crash(mask):
+        raise WoundgaugeError("INTERNAL", "The device failed on this request.")
+
+    assert run(FakeDevice([clinic]), [clinic.root], "REQ-PHOTO-ANSWERED").passed
+    assert not run(FakeDevice([clinic], crash), [clinic.root], "REQ-PHOTO-ANSWERED").passed

@@ -3,6 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
@@ -59,6 +61,10 @@ def _fault_of(dataset: Dataset, case: Case) -> str | None:
         return "it has no finished label"
     if about.classes and not about.surfaces and not case.columns.get("label"):
         return "its label is empty"
+    # A label in no class is allowed, but a near miss would drop the case unseen.
+    typed, declared = case.columns.get("label", ""), [*chain(*about.classes.values())]
+    if not dataset.class_of(case) and (meant := get_close_matches(typed.lower(), declared, 1, 0.8)):
+        return f"its label {typed!r} is in no class; write {meant[0]!r}, or a clearly other label"
     for label in (label for opinion in opinions for label in opinion.values()):
         if label.size != size:
             return size_mismatch(dataset.voters(case.id)[0].path, case, label.size, size).message

@@ -21,7 +21,7 @@ def consensus(labels: Sequence[Label], rule: Rule = "median") -> Label:
     if len(labels) == 1:
         return labels[0]
     sure = np.sum([label.known for label in labels], axis=0, dtype=np.uint16)
-    known = 2 * sure > len(labels)
+    known = np.asarray(2 * sure > len(labels))
     return Label(known & (belief(labels, rule) > 0.5), known)
 
 

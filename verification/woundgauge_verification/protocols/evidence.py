@@ -81,7 +81,7 @@ def record_subgroups(record: Record, sample: Sample) -> None:
         ("By", "Subgroup", "With it", "Groups", "IoU", "Pixel AUC", "Without", "False alarms"),
         [
             *rows("dataset", lambda case: case.dataset.name, datasets),
-            *rows("wound's share of frame", size_of, list(_SIZES)),
+            *rows("labelled share of frame", size_of, list(_SIZES)),
             *rows("skin tone", lambda case: case.skin_tone, BANDS),
         ],
     )
@@ -92,8 +92,8 @@ def record_areas(record: Record, sample: Sample) -> None:
     counts, groups = sample.positives.counts, sample.positives.groups
     tp, fp, fn = counts.T[:3]
     truth, found = (100 * area / counts.sum(1) for area in (tp + fn, tp + fp))
-    error = estimates.mean(np.minimum(abs(found - truth) / truth, 1), groups)
-    record.measure("Mean area error as a share of the true area, each capped at 1", error)
+    error = estimates.mean(abs(found - truth) / truth, groups)
+    record.measure("Mean absolute error of the area, as a share of the reference's", error)
     record.measure(
         "ICC(2,1) of the area as a share of the frame", estimates.icc(truth, found, groups)
     )

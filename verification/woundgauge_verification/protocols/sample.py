@@ -64,6 +64,6 @@ class Sample:
         )
 
     def false_alarms(self) -> Estimate:
-        """The share of the cases without the surface in which any was found, or that were refused."""
+        """Of the cases without the surface, the share that had a finding of it or a refusal."""
         negatives = self.negatives
         return estimates.rate([s.counts.false_alarm for s in negatives.scores], negatives.groups)

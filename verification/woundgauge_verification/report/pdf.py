@@ -121,5 +121,5 @@ def _table(grid: blocks.Grid) -> Any:
     columns = zip(grid.columns, *grid.rows, strict=False)
     shares = grid.widths or [3 + min(40, max(len(str(cell)) for cell in c)) for c in columns]
     rows = head + [[_cell(value) for value in row] for row in grid.rows]
-    widths = [_WIDTH * share / sum(shares) for share in shares]
+    widths = [f"{100 * share / sum(shares):f}%" for share in shares]
     return platypus.Table(rows, widths, style=style, repeatRows=len(head), spaceAfter=4)

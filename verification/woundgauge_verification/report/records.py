@@ -14,7 +14,8 @@ def trace_matrix(report: Report) -> Iterator[Block]:
     for hazard in report.hazards:
         yield Heading(f"{hazard.id}: {hazard.harm}", 4, hazard.id)
         yield Text(
-            f"Software item: {hazard.software_item}. Cause: {hazard.cause} Control: {hazard.control}"
+            f"Software item: {hazard.software_item}. Cause: {hazard.cause} "
+            f"Control: {hazard.control}"
         )
         rows: list[tuple[Cell, ...]] = [
             (link(r), r.requirement.title, str(len(r.scenarios)), r.verdict, "\n".join(r.anomalies))

@@ -41,7 +41,8 @@ def first_page(report: Report) -> Iterator[Block]:
     yield Text(
         f"woundgauge {device.software_version}, bundle {device.bundle_digest[:12]}, "
         f"{device.backend} backend, {run.date}. Not a cleared medical device. "
-        f"Investigational, for a clinician to confirm: {', '.join(device.investigational) or 'nothing'}. "
+        "Investigational, for a clinician to confirm: "
+        f"{', '.join(device.investigational) or 'nothing'}. "
         f"Selected (●): {_SELECTIONS.get(run.selection, run.selection)}. "
         "Brackets hold 95% intervals; a group is as near to a patient as the data allow."
     )
@@ -73,7 +74,7 @@ def _verdicts(results: Sequence[RequirementResult]) -> Grid:
         )
         for r in results
     ]
-    return Grid(("Requirement", "Verdict", "Finding"), rows, (29, 16, 62))
+    return Grid(("Requirement", "Verdict", "Finding"), rows, (27, 17, 66))
 
 
 def limits(report: Report) -> Iterator[Block]:
@@ -108,18 +109,18 @@ def method(report: Report) -> Iterator[Block]:
         Verdict.PASS: "Every check held and every figure meets its limit. A figure from patients' "
         f"photos also rests on at least {GROUPS_FOR_A_VERDICT} groups that have the surface, in "
         "labels made by people. The figure is judged, not its interval.",
-        Verdict.FAIL: "A check did not hold, a figure with enough evidence misses its limit, or the "
-        "requirement's trace is broken.",
-        Verdict.INSUFFICIENT: "There are too few groups, the labels are model-labelled, or the data "
-        "have a fault. The figure is shown with whether it meets the limit, and proves nothing.",
-        Verdict.NOT_RUN: "The data or the capability was missing, or the public API cannot show it.",
+        Verdict.FAIL: "A check did not hold, a figure with enough evidence misses its limit, or "
+        "the requirement's trace is broken.",
+        Verdict.INSUFFICIENT: "There are too few groups, the labels are model-labelled, or the "
+        "data have a fault. The figure is shown with whether it meets the limit.",
+        Verdict.NOT_RUN: "The data or the capability was missing, or the API cannot show it.",
     }
     yield Grid((), list(meanings.items()), (20, 85))
     yield Text(
         "Overlap is averaged over the photos that have the surface. A false alarm is a photo "
         "without it in which the device marked any of it. A refused photo scores 0, and counts as "
-        "a false alarm where the surface is absent. Pixel AUC is taken over the labelled region and "
-        "a margin as wide as the radius of a disc of that region's area, since background would "
+        "a false alarm where the surface is absent. Pixel AUC is taken over the labelled region "
+        "and a margin as wide as the radius of a disc of its area, since background would "
         f"inflate it. Intervals come from {RESAMPLES:,} seeded resamples of whole groups, and need "
         f"{GROUPS_FOR_AN_INTERVAL} groups. Several annotators are joined by the "
         f"{report.run.consensus} rule; one who skipped a photo has no vote on it."

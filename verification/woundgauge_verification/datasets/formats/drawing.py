@@ -65,7 +65,7 @@ class Drawing:
                 painted |= resize_mask(shape.decode(), size)
             else:
                 ImageDraw.Draw(canvas).polygon((shape.points * scale).ravel().tolist(), 1, 1)
-        return painted | np.asarray(canvas)
+        return np.asarray(painted | np.asarray(canvas))
 
 
 def stated_size(width: Any, height: Any) -> Size:

@@ -40,7 +40,8 @@ def _shape(shape: dict[str, Any], size: Size) -> Shape:
             return Bitmap(label, partial(_stroke, points, size))
         case "mask":
             patch = np.asarray(_picture(shape["mask"]).convert("L")) > 0
-            return Bitmap(label, partial(drawing.placed, patch, *map(int, points[0]), size=size))
+            left, top = map(int, points[0])
+            return Bitmap(label, partial(drawing.placed, patch, left, top, size))
         case unknown:
             raise ValueError(f"Labelme's shape {unknown!r} cannot be read")
 

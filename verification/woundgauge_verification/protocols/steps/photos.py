@@ -70,7 +70,7 @@ _FILES: dict[str, Callable[[Limits], bytes]] = {
     "a very dark photo": _changed(lambda pixels: pixels // 16),
     "a burnt-out photo": _changed(lambda pixels: cv2.convertScaleAbs(pixels, alpha=3, beta=150)),
     "a very blurred photo": _changed(lambda pixels: cv2.blur(cv2.blur(pixels, (91, 91)), (91, 91))),
-    "a photo of blue cloth": _changed(lambda p: np.uint8(p[..., 1:2] * np.array([0.3, 0.6, 1]))),
+    "a photo of blue cloth": _changed(lambda pixels: pixels[..., 1:2] // np.array([3, 2, 1], "u1")),
 }
 
 
@@ -155,6 +155,17 @@ def replies_of(bench: Bench, record: Record, datasets: str) -> list[CaseScore]:
     if not replies:
         record.not_run(f"These datasets have no photo in the {bench.split} split.")
     return replies
+
+
+@then("no labelled photo makes the device fail")
+def never_fails(bench: Bench, record: Record) -> None:
+    outcomes = ((case.name, case.outcome) for case in bench.scores)
+    failed = {
+        name for name, o in outcomes if isinstance(o, WoundgaugeError) and o.code == "INTERNAL"
+    }
+    record.expect(not failed, "Each photo is assessed, or refused for a stated cause.")
+    if failed:
+        record.note(f"The device failed on {', '.join(sorted(failed))}.")
 
 
 def _refusal_rate(replies: list[CaseScore]) -> estimates.Estimate:

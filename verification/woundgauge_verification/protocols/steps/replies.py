@@ -6,7 +6,7 @@ from pytest_bdd import given, parsers, then
 from woundgauge import Client
 from woundgauge.surfaces import BED_TISSUES, PERIWOUND
 from woundgauge.v1 import common_pb2
-from woundgauge.v1.quantification_pb2 import FINDING_NO_OPEN_WOUND_FOUND, QuantifyResponse
+from woundgauge.v1.quantification_pb2 import FINDING_NO_OPEN_WOUND_FOUND, QuantifyResponse, Wound
 from woundgauge_verification.protocols.bench import Bench
 from woundgauge_verification.protocols.record import Record
 from woundgauge_verification.protocols.scenes import scene, scene_pixels
@@ -76,7 +76,8 @@ def all_replies(bench: Bench) -> list[QuantifyResponse]:
 
 @then("in each bed, the tissues and the undetermined part make 100% to within the limit")
 def shares_add_up(bench: Bench, record: Record, assessments: list[QuantifyResponse]) -> None:
-    parts = [part for reply in assessments if reply.wounds for part in (reply, *reply.wounds)]
+    parts: list[QuantifyResponse | Wound] = [reply for reply in assessments if reply.wounds]
+    parts += [wound for reply in assessments for wound in reply.wounds]
     totals = [
         sum(shares) + part.undetermined_percent
         for part in parts
@@ -96,8 +97,8 @@ def tissues_in_place(record: Record, assessments: list[QuantifyResponse]) -> Non
     for reply in assessments:
         bed, inner, outer = (found_mask(reply, n) for n in (["wound"], BED_TISSUES, PERIWOUND))
         assert bed is not None and inner is not None and outer is not None
-        misplaced += np.count_nonzero((inner & ~bed) | (outer & bed))
-        marked += np.count_nonzero(inner | outer)
+        misplaced += int(np.count_nonzero((inner & ~bed) | (outer & bed)))
+        marked += int(np.count_nonzero(inner | outer))
     record.judge(
         "misplaced", "Share of tissue pixels on the wrong side", misplaced / max(marked, 1)
     )

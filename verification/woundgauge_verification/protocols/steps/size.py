@@ -43,7 +43,7 @@ def outline_through(*corners: tuple[float, float]) -> dict[str, Any]:
 
 @then("for synthetic scenes of known size, the marker's area for the true mask meets the limit:")
 def marker_area(client: Client, record: Record, datatable: list[list[str]]) -> None:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for seed, cells in enumerate(datatable[1:]):
         tilt, azimuth, turn = map(float, cells)
         phantom = draw_phantom(tilt, azimuth, marker_turn_degrees=turn, seed=seed)
