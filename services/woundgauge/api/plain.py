@@ -49,7 +49,7 @@ def to_plain(message: Message, *left_out: str) -> dict[str, Any]:
 
 
 def from_plain(kind: type[M], fields: Any) -> M:
-    """Reads protobuf's JSON form. A refusal names the field; protobuf's own would quote its value."""
+    """Reads protobuf's JSON form. A refusal names the field, and quotes no value."""
     if not isinstance(fields, dict):
         raise InvalidInputError("FIELD_INVALID", "Expected a set of fields: a JSON object.")
     fields = _with_full_names(kind.DESCRIPTOR, fields)

@@ -76,7 +76,8 @@ def _trend(trend: pb.Trend) -> Iterator[str]:
     for tissue in trend.tissues:
         if tissue.first_percent or tissue.latest_percent:
             shares = f"{tissue.first_percent:.0f}% to {tissue.latest_percent:.0f}%"
-            yield f"{tissue.name.capitalize()} since {tissue.since}: {shares}{_mark(tissue.evidence)}"
+            shares += _mark(tissue.evidence)
+            yield f"{tissue.name.capitalize()} since {tissue.since}: {shares}"
 
 
 def _size(visit: pb.VisitAssessment) -> str:

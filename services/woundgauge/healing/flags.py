@@ -45,7 +45,7 @@ _OF_VISITS: dict[str, tuple[str, Callable[[Observation], object]]] = {
         lambda seen: _sized_by_photo(seen) and seen.reading and seen.reading.cut_off,
     ),
     "OUTLINE_INVESTIGATIONAL": (
-        "The outline is investigational. Until it is confirmed, the size and its trend are provisional.",
+        "The outline is investigational: size and trend are provisional until it is confirmed.",
         lambda seen: seen.size and seen.size.evidence == "investigational",
     ),
 }
