@@ -70,5 +70,8 @@ def _approvals() -> Iterator[Block]:
     yield Text(
         "A program wrote this report. It is not reviewed or approved until people sign here."
     )
-    rows = [(f"{role}\n ", "", "", "") for role in ("Tester", "Clinical reviewer", "Approver")]
+    rows = [
+        (f"{role}\n\n\N{NO-BREAK SPACE}", "", "", "")
+        for role in ("Tester", "Clinical reviewer", "Approver")
+    ]
     yield Grid(("Role", "Name", "Date", "Signature"), rows, (20, 30, 20, 35))

@@ -35,14 +35,25 @@ def render_pdf(document: Document) -> bytes:
         canvas.drawString(_MARGIN + 6, 18, f"{document.title}. {document.footer}")
         canvas.drawRightString(A4[0] - _MARGIN - 6, 18, f"Page {template.page}")
 
-    first = [_flowable(b) for b in (blocks.Heading(document.title, 1), *document.first_page)]
-    story = [platypus.KeepInFrame(_WIDTH, _HEIGHT, first, mode="shrink"), platypus.PageBreak()]
+    first = _on_one_page([blocks.Heading(document.title, 1), *document.first_page])
+    story = [first, platypus.PageBreak()]
     story += map(_flowable, document.rest)
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     file = io.BytesIO()
     template = platypus.SimpleDocTemplate(file, pagesize=A4, title=document.title, **margins)
     template.build(story, footer, footer)
     return file.getvalue()
+
+
+def _on_one_page(content: list[Block]) -> Any:
+    """Set on the least enlarged page that holds it all, and shrunk to A4."""
+    for percent in range(100, 300, 3):
+        width, height = _WIDTH * percent / 100, _HEIGHT * percent / 100
+        parts = [_flowable(block, width) for block in content]
+        gaps = sum(part.getSpaceBefore() + part.getSpaceAfter() for part in parts)
+        if gaps + sum(part.wrap(width, height)[1] for part in parts) <= height:
+            break
+    return platypus.KeepInFrame(_WIDTH, _HEIGHT, parts, mode="shrink", fakeWidth=False)
 
 
 @cache
@@ -54,7 +65,7 @@ def _markup(text: str) -> str:
     return escape(text).replace("\n", "<br/>")
 
 
-def _flowable(block: Block) -> Any:
+def _flowable(block: Block, width: float = _WIDTH) -> Any:
     match block:
         case blocks.Heading(text, level, anchor):
             size = _HEADING_SIZES[level]
@@ -72,7 +83,7 @@ def _flowable(block: Block) -> Any:
             style = _style(_BOLD, 9.5, textColor=ink, backColor=paper, **options)
             return platypus.Paragraph(_markup(text), style)
         case blocks.Grid():
-            return _table(block)
+            return _table(block, width)
         case blocks.Pictures(items, _, per_row):
             side = _WIDTH / per_row - 12
             cells = [
@@ -105,7 +116,7 @@ def _cell(value: Cell, font: str = _PLAIN) -> Any:
     return platypus.Paragraph(_markup(value[:_CELL_LENGTH]), _style(font))
 
 
-def _table(grid: blocks.Grid) -> Any:
+def _table(grid: blocks.Grid, width: float) -> Any:
     head = [[_cell(column, _BOLD) for column in grid.columns]] if grid.columns else []
     whole = (0, 0), (-1, -1)
     style: list[tuple[Any, ...]] = [("GRID", *whole, 0.3, "#cfd4da"), ("VALIGN", *whole, "TOP")]
@@ -121,5 +132,5 @@ def _table(grid: blocks.Grid) -> Any:
     columns = zip(grid.columns, *grid.rows, strict=False)
     shares = grid.widths or [3 + min(40, max(len(str(cell)) for cell in c)) for c in columns]
     rows = head + [[_cell(value) for value in row] for row in grid.rows]
-    widths = [f"{100 * share / sum(shares):f}%" for share in shares]
+    widths = [width * share / sum(shares) for share in shares]
     return platypus.Table(rows, widths, style=style, repeatRows=len(head), spaceAfter=4)
