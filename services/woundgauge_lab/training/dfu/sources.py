@@ -30,7 +30,8 @@ class Source:
 
 
 def load_sources(datasets: Sequence[Dataset], split: str) -> list[Source]:
-    """Any outlined open wound counts as an ulcer: a photo does not show its cause."""
+    """People's labels only. Any open wound counts as an ulcer: a photo does not show its cause."""
+    datasets = [dataset for dataset in datasets if dataset.description.kind != "model"]
     sources = []
     for example in load_examples(datasets, split, [WOUND]):
         if not example.healthy:
