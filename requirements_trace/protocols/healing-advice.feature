@@ -34,6 +34,11 @@ Feature: Advice on review and debridement
       | closed=true                      |
       | site=heel dry_stable_eschar=true |
 
+  @REQ-HEAL-REVIEW.80a633
+  Scenario: Bone raises a review before a wound is picked
+    When a course has photo.wounds=2 photo.bone=3
+    Then the assessment has advice.urgency=prompt advice.rules=visible-bone latest.to_confirm=bone
+
   @REQ-HEAL-DEBRIDEMENT.10f410
   Scenario Outline: Debridement
     When a clean, uninfected wound on the trunk has instead <changes>

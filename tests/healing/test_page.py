@@ -128,7 +128,7 @@ def test_of_several_wounds_one_is_picked_and_its_tissues_are_provisional(page, t
     fill(page, site="Sacrum, hip, trunk", pus="Yes", exudate="Heavy")
     press(page, "Assess")
     expect(page.locator(".flags")).to_contain_text("Pick the one to follow")
-    fill(page, wound_number="Wound 2", head_direction_degrees="↑ Top")
+    fill(page, wound_number="Wound 2, 3.00 cm²", head_direction_degrees="↑ Top")
     press(page, "Assess")
     expect(page.locator(".advice")).to_contain_text("Visible bone*")
     expect(page.locator(".provisional")).to_contain_text("Refer for surgical debridement")

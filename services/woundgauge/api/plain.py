@@ -1,7 +1,7 @@
 """Messages from and to plain dicts, in which an enum may go by its short name, such as "heel"."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.json_format import ParseDict, ParseError
@@ -11,6 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 from woundgauge.errors import InvalidInputError
 
 M = TypeVar("M", bound=Message)
+Fault = tuple[str, str]  # a field, and what is wrong with it
 _UNPARSABLE = (ParseError, TypeError, ValueError, OverflowError, AttributeError)
 _FORMS = {
     FieldDescriptor.TYPE_BOOL: "true or false",
@@ -52,11 +53,12 @@ def from_plain(kind: type[M], fields: Any) -> M:
     """Reads protobuf's JSON form. A refusal names the field, and quotes no value."""
     if not isinstance(fields, dict):
         raise InvalidInputError("FIELD_INVALID", "Expected a set of fields: a JSON object.")
-    fields = _with_full_names(kind.DESCRIPTOR, fields)
+    message = cast(Descriptor, kind.DESCRIPTOR)
+    fields = _normalised(message, fields)
     try:
         return ParseDict(fields, kind())
     except _UNPARSABLE:
-        name, cause = next(_faults(kind.DESCRIPTOR, fields), ("request", "its fields conflict"))
+        name, cause = next(_faults(message, fields), ("request", "its fields conflict"))
         raise invalid_field(name, cause) from None
 
 
@@ -72,46 +74,51 @@ def _prefix(enum: EnumDescriptor) -> str:
     return str(enum.values[0].name.removesuffix("UNSPECIFIED"))
 
 
-def _field(message: Descriptor, name: str) -> FieldDescriptor | None:
-    found = message.fields_by_name.get(name) or message.fields_by_camelcase_name.get(name)
-    return found  # type: ignore[no-any-return]
-
-
-def _with_full_names(message: Descriptor, fields: dict[str, Any]) -> dict[str, Any]:
-    def full(field: FieldDescriptor | None, value: Any) -> Any:
-        if field and field.is_repeated and isinstance(value, list):
-            return [item if isinstance(item, list) else full(field, item) for item in value]
-        if field and field.message_type and isinstance(value, dict):
-            is_map = field.message_type.GetOptions().map_entry
-            return value if is_map else _with_full_names(field.message_type, value)
-        if field and field.enum_type and isinstance(value, str):
-            prefix = _prefix(field.enum_type)
-            return prefix + value.strip().upper().replace(" ", "_").removeprefix(prefix)
-        # Protobuf would read true as the number 1, or as an enum's first value.
-        if field and isinstance(value, bool) and field.type != field.TYPE_BOOL:
-            return [[]]
-        return value
-
-    return {name: full(_field(message, name), value) for name, value in fields.items()}
-
-
-def _faults(
-    message: Descriptor, fields: dict[str, Any], path: str = ""
-) -> Iterator[tuple[str, str]]:
+def _normalised(message: Descriptor, fields: dict[str, Any], path: str = "") -> dict[str, Any]:
+    """With the protos' own names for fields and enums. Refuses what protobuf would misread."""
+    known = {name: field for field in message.fields for name in (field.name, field.json_name)}
+    normal = {}
     for name, value in fields.items():
-        field = _field(message, name)
-        if field is None:
-            yield path + ascii(name[:40])[1:-1], "there is no such field"
-            continue
+        if name not in known:
+            raise invalid_field(path + ascii(name[:40])[1:-1], "there is no such field")
+        field = known[name]
+        if field.name in normal:
+            raise invalid_field(path + field.name, "it is given twice")
+        if field.is_repeated and isinstance(value, list):
+            items = enumerate(value)
+            normal[field.name] = [_value(field, v, f"{path}{field.name}.{n}") for n, v in items]
+        else:
+            normal[field.name] = _value(field, value, path + field.name)
+    return normal
+
+
+def _value(field: FieldDescriptor, value: Any, path: str) -> Any:
+    if (inner := field.message_type) and isinstance(value, dict):
+        return value if inner.GetOptions().map_entry else _normalised(inner, value, f"{path}.")
+    if field.enum_type and isinstance(value, str) and value.isascii():
+        prefix = _prefix(field.enum_type)
+        return prefix + value.strip().upper().replace(" ", "_").removeprefix(prefix)
+    is_number = isinstance(value, int) and not isinstance(value, bool)
+    misread_enum = field.enum_type and not (is_number or value is None)
+    misread_bool = isinstance(value, bool) and field.type != field.TYPE_BOOL
+    if misread_enum or misread_bool:
+        raise invalid_field(path, f"expected {_form(field)}")
+    return value
+
+
+def _faults(message: Descriptor, fields: dict[str, Any], path: str = "") -> Iterator[Fault]:
+    """The innermost fields that do not parse come first."""
+    for name, value in fields.items():
         try:
             ParseDict({name: value}, GetMessageClass(message)())
         except _UNPARSABLE:
-            listed = field.is_repeated and isinstance(value, list)
-            for place, item in enumerate(value if listed else [value]):
-                if field.message_type and isinstance(item, dict) and listed == field.is_repeated:
-                    yield from _faults(
-                        field.message_type, item, f"{path}{name}.{f'{place}.' * listed}"
-                    )
+            field = message.fields_by_name[name]
+            inner = field.message_type
+            items = enumerate(value) if isinstance(value, list) else [(None, value)]
+            for place, item in items:
+                if inner and isinstance(item, dict) and not inner.GetOptions().map_entry:
+                    within = name if place is None else f"{name}.{place}"
+                    yield from _faults(inner, item, f"{path}{within}.")
             yield path + name, f"expected {'a list, each item ' * field.is_repeated}{_form(field)}"
 
 

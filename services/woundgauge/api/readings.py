@@ -50,7 +50,8 @@ def read(reply: pb.QuantifyResponse, visit: Visit, path: str) -> Reading:
         source = short_name(scale_pb2.ScaleSource.DESCRIPTOR, reply.scale.source)
     count = len(reply.wounds)
     if count == 0 or (count > 1 and not visit.wound_number):
-        return Reading(reply.bundle_digest, source, count)
+        bone = any(s.name == "bone" and s.share_percent for w in reply.wounds for s in w.surfaces)
+        return Reading(reply.bundle_digest, source, count, bone_in_some_wound=bone)
     numbers = [wound.number for wound in reply.wounds]
     if visit.wound_number and visit.wound_number not in numbers:
         raise invalid_field(f"{path}.wound_number", "the photo has no wound of that number")
@@ -97,6 +98,6 @@ def _body_extents(
         step = points.mean(axis=0) + np.array([(0, 0), (math.sin(angle), -math.cos(angle))])
         start, end = project(to_mm, step)
         if (start != end).any():
-            along, across = extents(projected(to_mm, shapely.multipoints(points)), end - start)
+            along, across = extents(projected(to_mm, shapely.MultiPoint(points)), end - start)
             return along / 10, across / 10
     raise invalid_field(path, "a head direction needs the wound's outline and scale.pixel_to_mm")

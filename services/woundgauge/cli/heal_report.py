@@ -106,7 +106,7 @@ def _tissues(visit: pb.VisitAssessment) -> tuple[str, str]:
 def _push(visit: pb.VisitAssessment) -> str:
     def points(name: str) -> str:
         for push, mark in ((visit.push, ""), (visit.provisional_push, _TO_CONFIRM)):
-            if push.HasField(name):  # type: ignore[arg-type]
+            if push.HasField(name):
                 return f"{getattr(push, name)}{mark}"
         return "?"
 

@@ -64,7 +64,8 @@ def read_visits(path: Path) -> tuple[dict[str, Any], list[dict[str, Path]]]:
 
 def read_replies(content: bytes) -> list[Assessment]:
     """One JSON object, or several in a row."""
-    text, replies = content.decode("utf-8-sig").strip(), []
+    text = content.decode("utf-8-sig").strip()
+    replies: list[Assessment] = []
     while text:
         record, end = _DECODER.raw_decode(text)
         text = text[end:].lstrip()

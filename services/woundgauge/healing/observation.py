@@ -39,7 +39,7 @@ class Tissue:
 
 @dataclass(frozen=True)
 class Reading:
-    """What the device made of a photo. All past `wounds` is of the wound that is followed."""
+    """What the device made of a photo, and of the wound in it that is followed."""
 
     bundle_digest: str
     scale_source: str | None
@@ -48,6 +48,7 @@ class Reading:
     cut_off: bool = False
     size: Size | None = None
     shares: dict[str, tuple[float, Evidence]] = field(default_factory=dict)
+    bone_in_some_wound: bool = False  # where none was picked
 
 
 @dataclass(frozen=True)
@@ -173,6 +174,8 @@ def _tissues_by_device(reading: Reading) -> dict[str, Tissue]:
     # Not seeing a tissue says little where part of the bed is out of view, or most is unnamed.
     thorough = not reading.cut_off and named >= _MOSTLY_PERCENT
     tissues = {}
+    if reading.bone_in_some_wound:  # the review must not wait for the pick
+        tissues["bone"] = Tissue("bone", True, "investigational")
     for name, (share, evidence) in reading.shares.items():
         seen = share > 0 if name == "bone" else share >= _ANY_PERCENT
         if name in TISSUES and (seen or thorough):

@@ -13,7 +13,7 @@ from woundgauge.v1 import healing_pb2 as pb
 
 Fields = dict[str, Any]
 _FIRST_DAY = date(2025, 1, 1)
-_PARTS = {
+_PARTS: dict[str, Any] = {
     "clinical": pb.ClinicalData,
     "findings": pb.ClinicianFindings,
     "by_hand": pb.HandMeasurement,

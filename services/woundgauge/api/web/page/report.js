@@ -7,7 +7,9 @@ const card = (id, title, ...children) =>
   html("section", { class: `card ${id}` }, html("h2", {}, title), ...children);
 const lead = (text) => html("p", { class: "lead" }, text);
 const note = (text) => html("p", { class: "note" }, text);
-const rules = ({ rules = [] }) => list(rules.map((rule) => rule.text + (rule.provisional ? "*" : "")));
+const rules = (fired = [], listed = []) =>
+  list(fired.filter(({ id }) => !listed.some((rule) => rule.id === id))
+    .map((rule) => rule.text + (rule.provisional ? "*" : "")));
 const range = (r) =>
   `${r.percent.toFixed(1)}% (${Math.round(r.low_percent)} to ${Math.round(r.high_percent)})`;
 
@@ -32,11 +34,12 @@ function advice({ advice, provisional_advice: provisional, visits }, form) {
   const latest = visits.at(-1);
   return card(`advice ${advice.urgency}`, `Advice for ${latest.time}`,
     lead(advice.summary),
-    rules(advice),
+    advice.rules && note("Rules that fired:"),
+    rules(advice.rules),
     provisional && html("div", { class: "provisional" },
       html("h3", {}, "If you confirm the device's findings*"),
       html("p", {}, provisional.summary),
-      rules(provisional)),
+      rules(provisional.rules, advice.rules)),
     note(form.answers.join(" · ")));
 }
 
@@ -61,7 +64,9 @@ function trend({ summary, size, tissues = [] }) {
         `${range(check.reduction)}: ${check.flagged ? "FLAGGED, under" : "meets"} the target of ` +
         `${check.target_percent}%${check.within_error ? ", within the error" : ""}`],
       edge !== undefined && ["Edge advance", `${edge.toFixed(2)} mm a week`],
-      closing && ["Projected closing", `${closing.date} (${closing.earliest} to ${closing.latest})`],
+      closing && ["Projected closing", closing.date],
+      closing && ["At the earliest", closing.earliest],
+      closing && ["At the latest", closing.latest],
       ...changed.map((t) => [`Share of ${t.name}`,
         `${Math.round(t.first_percent)}% to ${Math.round(t.latest_percent)}%${star(t.evidence)}`]),
     ]));

@@ -80,9 +80,10 @@ export class Visit {
     this.node.querySelector(".photo").hidden = !reply;
     if (!reply) return;
     this.node.querySelector("img").src = overlay;
-    const wounds = (reply.wounds ?? []).map(({ number }) => [`Wound ${number}`, number]);
+    const wounds = (reply.wounds ?? []).map(({ number, bed }) =>
+      [`Wound ${number}${bed.area_cm2 ? `, ${bed.area_cm2.toFixed(2)} cm²` : ""}`, number]);
     const picker = this.control("wound_number");
-    picker.replaceChildren(...options([["Pick its number in the photo", ""], ...wounds]));
+    picker.replaceChildren(...options([["Pick one; 1 is the largest", ""], ...wounds]));
     picker.closest("label").hidden = wounds.length < 2;
   }
 }
