@@ -35,13 +35,24 @@ def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
 
 
 def as_multipolygon(shape: BaseGeometry, least_area: float = 0) -> MultiPolygon:
-    """The parts of `shape` larger than `least_area`, without stray lines and points."""
+    """The parts of `shape` larger than `least_area`.
+
+    Shapes that touch leave stray lines and points, on which the next overlay would fail.
+    """
     parts = shapely.get_parts(shapely.get_parts(shape))
     return MultiPolygon([p for p in parts if isinstance(p, Polygon) and p.area > least_area])
 
 
 def joined(shapes: Iterable[BaseGeometry]) -> MultiPolygon:
     return as_multipolygon(shapely.union_all(list(shapes)))
+
+
+def within(shape: BaseGeometry, region: BaseGeometry, least_area: float = 0) -> MultiPolygon:
+    return as_multipolygon(shapely.intersection(shape, region), least_area)
+
+
+def without(shape: BaseGeometry, region: BaseGeometry) -> MultiPolygon:
+    return as_multipolygon(shapely.difference(shape, region))
 
 
 def ring_points(shape: BaseGeometry) -> list[Points]:

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from woundgauge.arrays import Floats
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.scale import Scale
-from woundgauge.geometry.shapes import as_multipolygon, joined, paint, trace
+from woundgauge.geometry.shapes import joined, paint, trace, within, without
 from woundgauge.geometry.size import area_cm2
 from woundgauge.inference.manifest import Decisions
 from woundgauge.quantification.scores import Crop, logit, sigmoid
@@ -55,9 +55,9 @@ class Wound:
 
 def trace_beds(logits: Raster, decisions: Decisions, allowed: BaseGeometry) -> list[Patch]:
     """Each separate wound within `allowed`."""
-    found = trace(logits, logit(decisions.threshold(WOUND))).intersection(allowed)
+    found = trace(logits, logit(decisions.threshold(WOUND)))
     beds = []
-    for part in as_multipolygon(found, _LEAST_WOUND * allowed.area).geoms:
+    for part in within(found, allowed, _LEAST_WOUND * allowed.area).geoms:
         islands = [ring for ring in part.interiors if Polygon(ring).area > _LEAST_PATCH * part.area]
         bed = MultiPolygon([Polygon(part.exterior, islands)])
         scores = _scores_within(bed, logits)
@@ -74,7 +74,7 @@ def dissect(
         return [Wound(bed) for bed in beds]
     boxes = [shapely.box(*crop.view.bounds) for crop in crops]
     traced: dict[int, dict[str, MultiPolygon]] = {}
-    free_skin = allowed.difference(joined(bed.shape for bed in beds))
+    free_skin = without(allowed, joined(bed.shape for bed in beds))
     wounds = []
     for bed, territory in zip(beds, _territories(beds, allowed), strict=True):
         # The sharpest of the crops that show the most of this bed.
@@ -82,14 +82,15 @@ def dissect(
         index = int(np.lexsort((shapely.area(boxes), -shown.round(2)))[0])
         if index not in traced:
             traced[index] = _trace_surfaces(crops[index], decisions)
-        free = {BED_TISSUES: bed.shape, PERIWOUND: free_skin.intersection(territory)}
+        free = {BED_TISSUES: bed.shape, PERIWOUND: within(free_skin, territory)}
+        free_skin = without(free_skin, territory)  # points on a circle make Voronoi cells overlap
         surfaces = {}
         for name, shape in traced[index].items():
             group = BED_TISSUES if name in BED_TISSUES else PERIWOUND
-            own = as_multipolygon(shape.intersection(free[group]), _LEAST_PATCH * bed.shape.area)
+            own = within(shape, free[group], _LEAST_PATCH * bed.shape.area)
             surfaces[name] = Patch(own)
             if not own.is_empty:
-                free[group] = free[group].difference(own)
+                free[group] = without(free[group], own)
                 scores = _scores_within(own, crops[index].logits[name])
                 surfaces[name] = Patch(own, float(scores.mean()))
         wounds.append(Wound(bed, surfaces))

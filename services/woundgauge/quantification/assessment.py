@@ -10,7 +10,7 @@ from woundgauge.geometry.hints import ScaleHints, scale_without_marker
 from woundgauge.geometry.marker import find_markers, marker_scale
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.scale import Scale
-from woundgauge.geometry.shapes import as_multipolygon, joined, paint
+from woundgauge.geometry.shapes import joined, paint, within, without
 from woundgauge.photo import Photo
 from woundgauge.photo.quality import Quality, measure_quality
 from woundgauge.quantification import scores
@@ -67,7 +67,7 @@ def assess(
         raise quality.problem
     markers = find_markers(photo) if hints.marker_side_mm else []
     scale = None if markers else scale_without_marker(hints, photo)
-    allowed = shapely.box(0, 0, *photo.size).difference(joined(m.paper for m in markers))
+    allowed = without(shapely.box(0, 0, *photo.size), joined(m.paper for m in markers))
     decisions, outline, crops = networks.manifest.decisions, None, []
     if supplied is None:
         outline = networks.outline(photo)
@@ -76,7 +76,7 @@ def assess(
         logits = scores.fused_wound(outline, crops, decisions.crop_weight, view)
         beds = trace_beds(logits, decisions, allowed)
     else:
-        beds = [Patch(MultiPolygon([p])) for p in as_multipolygon(supplied & allowed).geoms]
+        beds = [Patch(MultiPolygon([p])) for p in within(supplied, allowed).geoms]
         if not quality.problem:
             crops = networks.crops(photo, (bed.shape.bounds for bed in beds))
     beds.sort(key=lambda bed: -bed.shape.area)

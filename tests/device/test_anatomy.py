@@ -1,0 +1,41 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+import shapely
+
+from woundgauge.geometry.raster import Raster, View
+from woundgauge.inference.manifest import Decisions
+from woundgauge.quantification.anatomy import dissect, trace_beds
+from woundgauge.quantification.scores import Crop
+from woundgauge.surfaces import BED_TISSUES, SURFACES
+
+FRAME = View(0, 0, 800, 600, 48, 48)
+
+
+def random_logits(rng):
+    """Smooth, and in half the cases tied and saturated, so that edges touch and coincide."""
+    values = cv2.resize(rng.normal(-1, 4, (5, 5)).astype(np.float32), (48, 48))
+    return Raster(FRAME, values.round().clip(-2, 2) if rng.random() < 0.5 else values)
+
+
+def check_anatomy(seed):
+    rng = np.random.default_rng(seed)
+    crop, photo = (
+        Crop(FRAME, {n: random_logits(rng) for n in SURFACES}),
+        shapely.box(0, 0, 800, 600),
+    )
+    beds = trace_beds(crop.logits["wound"], Decisions(), photo)
+    wounds = dissect(beds, [crop], Decisions(), photo)
+    for wound in wounds:
+        for name, patch in wound.surfaces.items():
+            in_bed = patch.shape.intersection(wound.bed.shape).area
+            assert in_bed == pytest.approx(patch.shape.area * (name in BED_TISSUES), abs=1)
+    shapes = [patch.shape for wound in wounds for patch in wound.surfaces.values()]
+    assert all(a.intersection(b).area < 1 for a, b in itertools.combinations(shapes, 2))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_scores_give_surfaces_in_their_place_that_do_not_overlap(seed):
+    check_anatomy(seed)
