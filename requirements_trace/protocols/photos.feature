@@ -10,7 +10,7 @@ Feature: Photos as people send them
       | format      |
       | orientation |
 
-  @REQ-PHOTO-FEW-COLOURS.5cfeba
+  @REQ-PHOTO-FEW-COLOURS.dd4e60
   Scenario: One picture in fewer colours
     Given the photo that the device outlines best, or else a synthetic one
     Then reduced to a palette PNG, its wound overlaps that of the full-colour PNG by the limit
