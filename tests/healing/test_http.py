@@ -108,7 +108,7 @@ def test_a_body_is_bounded_with_or_without_its_length(monkeypatch):
     ("error", "status"),
     [
         (LimitError("PHOTO_TOO_LARGE", "no"), 413),
-        (LimitError("SERVER_FULL", "no"), 429),
+        (LimitError("SERVER_BUSY", "no"), 429),
         (UnavailableError("DOWN", "no"), 503),
         (WoundgaugeError("INTERNAL", "no"), 500),
     ],

@@ -32,6 +32,10 @@ def short_name(enum: EnumDescriptor, number: int) -> str:
     return value.name.removeprefix(_prefix(enum)).lower() if value else "unrecognised"
 
 
+def short_names(enum: EnumDescriptor) -> list[str]:
+    return [short_name(enum, value.number) for value in enum.values if value.number]
+
+
 def to_plain(message: Message, *left_out: str) -> dict[str, Any]:
     """The fields that are set."""
 
@@ -124,5 +128,5 @@ def _faults(message: Descriptor, fields: dict[str, Any], path: str = "") -> Iter
 
 def _form(field: FieldDescriptor) -> str:
     if enum := field.enum_type:
-        return "one of " + ", ".join(short_name(enum, value.number) for value in enum.values[1:])
+        return "one of " + ", ".join(short_names(enum))
     return _FORMS.get(field.type, "another kind of value")

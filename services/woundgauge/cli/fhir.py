@@ -4,7 +4,6 @@ from typing import BinaryIO
 
 import click
 
-from woundgauge.api.fhir import export_fhir
 from woundgauge.cli.saved import about_file, read_replies
 from woundgauge.client import fhir_request
 from woundgauge.errors import InvalidInputError
@@ -19,6 +18,8 @@ def fhir(file: BinaryIO, subject: str | None, time: str | None) -> None:
 
     FILE, or standard input, holds what assess, heal or classify printed with --json.
     """
+    from woundgauge.api.fhir import export_fhir
+
     with about_file(getattr(file, "name", "<stdin>")):
         replies = read_replies(file.read())
         if not replies:

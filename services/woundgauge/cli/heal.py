@@ -1,11 +1,11 @@
 """`woundgauge heal`."""
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from woundgauge.api.plain import from_plain
+from woundgauge.api.plain import from_plain, short_names
 from woundgauge.cli import options
 from woundgauge.cli.batch import read_photo
 from woundgauge.cli.heal_report import print_healing
@@ -14,8 +14,7 @@ from woundgauge.cli.saved import about_file, read_replies, read_visits
 from woundgauge.cli.scale import scale_hints, scale_options
 from woundgauge.client import Client
 from woundgauge.errors import InvalidInputError
-from woundgauge.healing.visits import Aetiology, Site
-from woundgauge.v1.healing_pb2 import AssessHealingRequest, Visit
+from woundgauge.v1.healing_pb2 import Aetiology, AssessHealingRequest, Site, Visit
 from woundgauge.v1.quantification_pb2 import QuantifyResponse
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -31,8 +30,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="DATE FILE",
     help="A photo, or a .json file from `assess --json`. Repeat it for each visit.",
 )
-@click.option("--aetiology", type=click.Choice(get_args(Aetiology)), help="The wound's cause.")
-@click.option("--site", type=click.Choice(get_args(Site)), help="Where the wound is.")
+@click.option(
+    "--aetiology", type=click.Choice(short_names(Aetiology.DESCRIPTOR)), help="The wound's cause."
+)
+@click.option("--site", type=click.Choice(short_names(Site.DESCRIPTOR)), help="Where the wound is.")
 @options.json_option
 @scale_options
 @options.server_option

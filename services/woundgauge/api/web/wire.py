@@ -68,10 +68,7 @@ def json_response(message: Message, status: int = 200) -> Response:
 def error_response(error: WoundgaugeError, status: int | None = None) -> Response:
     """The body is a `Refusal`."""
     # 429 invites a retry, which cannot help a request that is too large.
-    too_large = isinstance(error, LimitError) and (
-        error.reason.endswith("TOO_LARGE")
-        or error.reason in ("PHOTO_TOO_MANY_PIXELS", "TOO_MANY_PHOTOS")
-    )
+    too_large = isinstance(error, LimitError) and error.reason != "SERVER_BUSY"
     status = status or (413 if too_large else _STATUS_BY_CODE.get(error.code, 500))
     return json_response(refusal_message(error), status)
 
