@@ -1,5 +1,7 @@
 """The `woundgauge` command."""
 
+import io
+import sys
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -31,3 +33,5 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Measure wounds in photos. Not a cleared medical device."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # "cm²" on an ASCII terminal
