@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,15 +29,13 @@ class RunningServer:
 
 
 @contextmanager
-def running_server(
-    *options: str, variables: Mapping[str, str] | None = None
-) -> Iterator[RunningServer]:
+def running_server(*options: str) -> Iterator[RunningServer]:
     command = [sys.executable, "-m", "woundgauge", "serve", "--port", "0", *options]
     environment = {
         name: value
         for name, value in os.environ.items()
         if name in _INHERITED or not name.startswith("WOUNDGAUGE_")
-    } | dict(variables or {})
+    }
     with (
         tempfile.NamedTemporaryFile("a") as log,
         subprocess.Popen(

@@ -2,6 +2,7 @@ import subprocess
 import threading
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from structlog.testing import capture_logs
@@ -24,7 +25,7 @@ def device():
 def areas(local_client):
     """What the embedded backend finds in each caller's photo."""
     found = [local_client.quantify(small_photo(n)).wound.area_px for n in range(4)]
-    assert all(larger > 1.05 * smaller > 0 for smaller, larger in zip(found, found[1:]))
+    assert all(larger > 1.05 * smaller > 0 for smaller, larger in pairwise(found))
     return found
 
 
@@ -54,11 +55,16 @@ def certificates(tmp_path_factory):
         command += f" -keyout {name}.key -out {name}.pem"
         if name in ("server", "clinic"):
             command += " -CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE"
-            command += " -addext subjectAltName=IP:127.0.0.1"
+            command += " -addext subjectAltName=IP:127.0.0.1,DNS:localhost"
         subprocess.run(
             [program("openssl"), *command.split()], cwd=folder, check=True, capture_output=True
         )
     return folder
+
+
+@pytest.fixture
+def tls(certificates):
+    return {"tls_cert": certificates / "server.pem", "tls_key": certificates / "server.key"}
 
 
 class HeldBackend:

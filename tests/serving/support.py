@@ -88,16 +88,17 @@ def logged(server, event="call"):
 class Triton:
     """A real one, from `woundgauge triton up` unless `launch` gives another command for a port."""
 
-    def __init__(self, *options, prefix=(), launch=None):
+    def __init__(self, *options, launch=None, log=None):
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
-        up = [*prefix, *WOUNDGAUGE, "triton", "up", "--port", str(self.port), *map(str, options)]
+        up = [*WOUNDGAUGE, "triton", "up", "--port", str(self.port), *map(str, options)]
         self._command, self._environment = launch(self.port) if launch else (up, None)
+        self._log = log
         self.start()
 
     def start(self):
         self.process = subprocess.Popen(
-            self._command, env=self._environment, start_new_session=True, stdout=subprocess.DEVNULL
+            self._command, env=self._environment, start_new_session=True, stderr=self._log
         )
 
     def wait(self):

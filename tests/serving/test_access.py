@@ -21,11 +21,6 @@ UNSAFE = ("INVALID_ARGUMENT", "EXPOSURE_UNSAFE")
 PATHS = [*(method.path for method in METHODS.values()), f"/{REFLECTION}/ServerReflectionInfo"]
 
 
-@pytest.fixture
-def tls(certificates):
-    return {"tls_cert": certificates / "server.pem", "tls_key": certificates / "server.key"}
-
-
 def browser(certificates, name=None):
     context = ssl.create_default_context(cafile=certificates / "ca.pem")
     if name:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import grpc
 import httpx2
+import psutil
 import pytest
 
 from serving.support import (
@@ -23,7 +24,8 @@ from serving.support import (
 from woundgauge import Client
 from woundgauge.api.contract import METHODS
 from woundgauge.api.refusals import error_from_call
-from woundgauge.limits import MAX_MESSAGE_BYTES, MAX_PHOTO_BYTES
+from woundgauge.api.serving.messages import parse
+from woundgauge.limits import MAX_MESSAGE_BYTES, MAX_PHOTO_BYTES, MAX_SUPPLIED_POINTS
 from woundgauge.process import running_server
 from woundgauge.v1 import quantification_pb2 as pb
 
@@ -103,6 +105,30 @@ def test_an_oversized_file_from_any_client_is_told_the_cause(serve, size, cause)
     assert cause in caught.value.details()
 
 
+@pytest.mark.parametrize(
+    ("method", "data", "reason"),
+    [
+        ("AssessHealing", lambda: b"\x0a\x00" * 5_000_000, "REQUEST_TOO_LARGE"),  # empty visits
+        ("Quantify", lambda: b"\x0a\x05ab", "REQUEST_MALFORMED"),
+        ("Quantify", lambda: b"\xff" * 20, "REQUEST_MALFORMED"),
+    ],
+)
+def test_a_message_that_would_swell_or_is_none_is_refused(serve, method, data, reason):
+    with grpc.insecure_channel(serve().address) as channel, pytest.raises(grpc.RpcError) as caught:
+        channel.unary_unary(METHODS[method].path)(data())
+    assert error_from_call(caught.value, "").reason == reason
+
+
+def test_the_most_points_allowed_fit_the_budget_and_ten_times_as_many_do_not():
+    points = [{"x": n + 0.5, "y": 0.5} for n in range(MAX_SUPPLIED_POINTS)]
+    request = pb.QuantifyRequest(
+        photo=bytes(20_000_000), outline={"polygons": [{"points": points}]}
+    )
+    assert parse(pb.QuantifyRequest, request.SerializeToString()) == request
+    request.outline.polygons.extend([request.outline.polygons[0]] * 9)
+    assert refusal(parse, pb.QuantifyRequest, request.SerializeToString())[1] == "REQUEST_TOO_LARGE"
+
+
 def test_a_call_abandoned_in_the_queue_is_never_run(serve):
     running = serve(workers=1)
     with held_calls(running, 1), Client(running.address, timeout=1) as hasty:
@@ -169,3 +195,13 @@ def test_sigterm_under_load_loses_no_accepted_call(areas):
         accepted = [call for call in logged(server) if call["reason"] != "DRAINING"]
     assert sorted(call["request_id"] for call in accepted) == sorted(load.answered)
     assert {code for code, _ in load.refusals} == {"UNAVAILABLE"}
+
+
+def test_refused_photos_do_not_pile_up_in_memory():
+    junk = bytes(50_000_000)
+    with running_server() as server, Client(server.address) as client:
+        memory = psutil.Process(server.pid).memory_info
+        before = memory().rss
+        for _ in range(10):
+            assert refusal(client.quantify, junk)[1] == "PHOTO_UNSUPPORTED"
+        wait_until(lambda: memory().rss < before + 4 * len(junk), 10)

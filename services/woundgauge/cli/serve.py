@@ -1,5 +1,6 @@
 """`woundgauge serve`."""
 
+import gc
 import signal
 import threading
 from contextlib import closing
@@ -50,6 +51,7 @@ def serve(**options: Any) -> None:
         signal.signal(number, lambda *_: stopping.set())
     with closing(Device.load(settings)) as device:
         server = Server(device, settings)
+        gc.freeze()  # collections need not walk the libraries again
         lines = [f"Listening on {join_address(settings.host, server.port)}"]
         scheme = "https" if settings.tls_cert else "http"
         for name, port, path in (

@@ -1,6 +1,5 @@
 """One call's course, and its audit record."""
 
-import hashlib
 import time
 import traceback
 import uuid
@@ -11,8 +10,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from google.protobuf.message import Message
 
 from woundgauge.arrays import Floats, Pixels
 from woundgauge.errors import DeadlineError, WoundgaugeError
@@ -33,7 +30,8 @@ class Call:
     caller: str | None = None
     request_id: str = field(default_factory=lambda: str(uuid.uuid4()))
     photo_digests: list[str] = field(default_factory=list)
-    held_bytes: int = 0
+    received_bytes: int = 0
+    held_bytes: int = 0  # those that count against the budget
     abandoned: bool = False
     code: str = "OK"
     reason: str = ""
@@ -97,16 +95,3 @@ class CallBackend:
         finally:
             DEADLINE.reset(token)
             self._call.lap(model)
-
-
-def photo_digests(request: Message) -> list[str]:
-    return [hashlib.sha256(photo).hexdigest() for photo in _photos(request)]
-
-
-def _photos(message: Message) -> Iterator[bytes]:
-    for about, value in message.ListFields():
-        if about.name == "photo" and isinstance(value, bytes):
-            yield value
-        elif about.message_type and not about.message_type.GetOptions().map_entry:
-            for part in value if about.is_repeated else [value]:
-                yield from _photos(part)

@@ -4,6 +4,7 @@ All of it runs on one event loop, so the counts need no lock. Only the device's 
 """
 
 import asyncio
+import gc
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -17,12 +18,14 @@ from google.protobuf.message import Message
 from woundgauge.api.device import Device, request_id
 from woundgauge.api.methods import HANDLERS
 from woundgauge.api.serving.access import identify
-from woundgauge.api.serving.call import Call, CallBackend, photo_digests
+from woundgauge.api.serving.call import Call, CallBackend
+from woundgauge.api.serving.messages import photo_digests
 from woundgauge.api.serving.metrics import Metrics
 from woundgauge.errors import DeadlineError, LimitError, UnavailableError
 from woundgauge.settings import Settings
 
 _log = structlog.get_logger()
+_COLLECT_AFTER_BYTES = 16 * 2**20
 
 
 class Gateway:
@@ -31,7 +34,7 @@ class Gateway:
         self.metrics = Metrics(device)
         self.metrics.requests.set_function(lambda: self._requests)
         self.metrics.bytes.set_function(lambda: self._bytes)
-        self._requests = self._bytes = 0
+        self._requests = self._bytes = self._refused_bytes = 0
         self._draining = False
         self._idle_streams: set[asyncio.Timeout] = set()
         # Calls queue here and not in the pool, where an abandoned one would keep its photo.
@@ -57,6 +60,8 @@ class Gateway:
                 yield
         finally:
             self._bytes -= call.held_bytes
+            if call.code != "OK":
+                self._free_refused(call.received_bytes)
             call.lap("reply")
             self.metrics.observe(call)
             _log.info("call", bundle_digest=self._device.bundle.digest, **call.audit_record())
@@ -79,7 +84,8 @@ class Gateway:
     def hold(self, call: Call, size: int) -> None:
         """Counts `size` bytes against the budget until the call is recorded."""
         limit = self.settings.max_megabytes
-        if call.held_bytes + size > limit * 2**20:
+        call.received_bytes += size
+        if call.received_bytes > limit * 2**20:
             raise LimitError("REQUEST_TOO_LARGE", f"The request is over this server's {limit} MB.")
         if self._bytes + size > limit * 2**20:
             raise _busy(f"{limit} MB of requests")
@@ -154,6 +160,13 @@ class Gateway:
             return HANDLERS[method](replace(self._device, backend=backend), request)
         finally:
             call.lap(backend.stage)
+
+    def _free_refused(self, size: int) -> None:
+        """A traceback keeps its request in a cycle, and the collector counts objects, not bytes."""
+        self._refused_bytes += size
+        if self._refused_bytes > _COLLECT_AFTER_BYTES:
+            self._refused_bytes = 0
+            asyncio.get_running_loop().call_later(0.05, gc.collect)
 
     def _refuse_if_draining(self) -> None:
         if self._draining:

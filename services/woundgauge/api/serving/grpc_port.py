@@ -19,6 +19,7 @@ from woundgauge.api.contract import MESSAGE_LIMITS, METHODS, SERVICES
 from woundgauge.api.refusals import grpc_status, refusal_message
 from woundgauge.api.serving.call import Call
 from woundgauge.api.serving.gateway import Gateway
+from woundgauge.api.serving.messages import parse
 from woundgauge.errors import InvalidInputError, WoundgaugeError
 from woundgauge.network import join_address, read_pem
 from woundgauge.v1.quantification_pb2 import QuantifyStreamRequest, QuantifyStreamResponse
@@ -29,6 +30,7 @@ _OPTIONS = [
     *MESSAGE_LIMITS,
     ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's calls
     ("grpc.keepalive_time_ms", 60_000),  # frees what a vanished caller held
+    ("grpc.max_connection_age_ms", 300_000),  # reconnecting spreads callers over new gateways
 ]
 
 
@@ -36,9 +38,9 @@ class GrpcPort:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
         self._server = grpc.aio.server(options=_OPTIONS)
-        self._health: Any = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health: Any = health.aio.HealthServicer()
         self._health_reads = asyncio.Semaphore(4)
-        self._reflection: Any = reflection.aio.ReflectionServicer(  # type: ignore[attr-defined]
+        self._reflection: Any = reflection.aio.ReflectionServicer(
             [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
         )
         for name, method in METHODS.items():
@@ -135,12 +137,7 @@ class GrpcPort:
             # gRPC itself has answered a message over its limit with RESOURCE_EXHAUSTED.
             raise InvalidInputError("REQUEST_MISSING", "No request came, or it was too large.")
         self._gateway.hold(call, len(data))
-        try:
-            return kind.FromString(data)
-        except DecodeError:
-            raise InvalidInputError(
-                "REQUEST_MALFORMED", f"The request is not a {kind.DESCRIPTOR.name}."
-            ) from None
+        return parse(kind, data)
 
     async def _tell_health(self, name: str, _: object, context: Context) -> None:
         """Open to all, so few requests are read at a time, and none for long."""

@@ -52,7 +52,7 @@ class Triton:
 
     def install(self) -> None:
         venv.create(self.folder, clear=True, symlinks=True, with_pip=True)
-        pip = [self.folder / "bin/python", "-m", "pip", "install", "--no-deps", "--no-compile"]
+        pip = [f"{self.folder}/bin/python", "-m", "pip", "install", "--no-deps", "--no-compile"]
         pip += ["--disable-pip-version-check", *_PACKAGES]
         if subprocess.run(pip, stdout=sys.stderr, env=self.environment, check=False).returncode:
             raise UnavailableError("TRITON_NOT_INSTALLED", "pip could not install Triton.")

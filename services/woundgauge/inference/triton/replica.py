@@ -4,6 +4,7 @@ import threading
 import time
 
 import grpc
+import numpy as np
 import structlog
 from tritonclient.grpc import InferenceServerClient, InferInput
 from tritonclient.utils import InferenceServerException
@@ -62,7 +63,7 @@ class Replica:
             self._mark(f"gave no output for {model}")
             raise ReplicaError("no output")
         self._answered[model] = time.monotonic()
-        return output.copy()  # writable, as the embedded backend's is
+        return np.array(output)  # writable, as the embedded backend's is
 
     def close(self) -> None:
         """The channel closes with its last user, so running requests finish."""

@@ -35,8 +35,8 @@ def agreement(first: Client, second: Client, photo: bytes) -> Agreement:
         ours, theirs = (_pixels(surface.mask_png) > 0 for surface in pair)
         if union := (ours | theirs).sum():
             ious.append(float((ours & theirs).sum() / union))
-        ours, theirs = (_pixels(surface.probability_png) / 65535 for surface in pair)
-        score_gap = max(score_gap, float(np.abs(ours - theirs).max()))
+        scores = [_pixels(surface.probability_png) / 65535 for surface in pair]
+        score_gap = max(score_gap, float(np.abs(scores[0] - scores[1]).max()))
     if second.describe().ulcer_evidence:
         ulcers = [client.classify(photo).ulcer_probability for client in (first, second)]
         ulcer_gap = abs(ulcers[0] - ulcers[1])
