@@ -38,7 +38,7 @@ def reading(path: Path) -> Iterator[None]:
         raise FileError(path, f"{error} is missing") from error
     except OSError as error:
         raise FileError(path, error.strerror or str(error)) from error
-    except (ValueError, TypeError, IndexError, AttributeError, SyntaxError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, SyntaxError) as error:
         raise FileError(path, str(error)) from error
     except (ArithmeticError, RecursionError) as error:
         raise FileError(path, f"a value is out of range ({error})") from error

@@ -51,6 +51,8 @@ def _picture(encoded: str) -> Image.Image:
 
 
 def _disc(centre: Points, radius: float, size: Size) -> Mask:
+    if radius > 10 * max(size):  # Pillow would take minutes over it
+        raise ValueError("a circle is far larger than its photo")
     canvas = Image.new("1", size)
     ImageDraw.Draw(canvas).circle(centre.tolist(), radius, 1, 1)
     return np.asarray(canvas)
