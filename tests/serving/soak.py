@@ -74,6 +74,8 @@ def overload(rounds):
                 stub(request, timeout=100)
             except grpc.RpcError as error:
                 code = error.code().name
+                if code != "RESOURCE_EXHAUSTED":
+                    print(f"  {code}: {error.details()}")
             taken = time.monotonic() - started
             time.sleep(random.uniform(0.5, 1.5))
             return code, taken

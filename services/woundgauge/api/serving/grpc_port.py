@@ -30,6 +30,8 @@ _OPTIONS = [
     *MESSAGE_LIMITS,
     ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's calls
     ("grpc.keepalive_time_ms", 60_000),  # frees what a vanished caller held
+    # Or gRPC would widen its window, and take in megabytes from each call that is then refused.
+    ("grpc.http2.bdp_probe", 0),
     ("grpc.max_connection_age_ms", 300_000),  # reconnecting spreads callers over new gateways
 ]
 

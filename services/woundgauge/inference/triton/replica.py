@@ -102,7 +102,8 @@ class Replica:
             self._mark(None)
 
     def _mark(self, problem: str | None) -> None:
-        if problem != self.problem:
-            self.problem = problem
+        before, self.problem = self.problem, problem
+        # Unconfigured, as in a client's process, structlog would write among the results.
+        if problem != before and structlog.is_configured():
             log = _log.warning if problem else _log.info
             log("triton", replica=self.address, state=problem or "ready")
