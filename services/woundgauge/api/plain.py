@@ -91,21 +91,27 @@ def _normalised(message: Descriptor, fields: dict[str, Any], path: str = "") -> 
         if field.is_repeated and isinstance(value, list):
             items = enumerate(value)
             normal[field.name] = [_value(field, v, f"{path}{field.name}.{n}") for n, v in items]
+        elif field.is_repeated and value is not None and not _is_map(field):
+            raise invalid_field(path + field.name, f"expected a list, each item {_form(field)}")
         else:
             normal[field.name] = _value(field, value, path + field.name)
     return normal
 
 
+def _is_map(field: FieldDescriptor) -> bool:
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)
+
+
 def _value(field: FieldDescriptor, value: Any, path: str) -> Any:
     if (inner := field.message_type) and isinstance(value, dict):
-        return value if inner.GetOptions().map_entry else _normalised(inner, value, f"{path}.")
+        return value if _is_map(field) else _normalised(inner, value, f"{path}.")
     if field.enum_type and isinstance(value, str) and value.isascii():
         prefix = _prefix(field.enum_type)
         return prefix + value.strip().upper().replace(" ", "_").removeprefix(prefix)
     is_number = isinstance(value, int) and not isinstance(value, bool)
     misread_enum = field.enum_type and not (is_number or value is None)
     misread_bool = isinstance(value, bool) and field.type != field.TYPE_BOOL
-    if misread_enum or misread_bool:
+    if misread_enum or misread_bool or (inner and value is not None):
         raise invalid_field(path, f"expected {_form(field)}")
     return value
 
@@ -120,7 +126,7 @@ def _faults(message: Descriptor, fields: dict[str, Any], path: str = "") -> Iter
             inner = field.message_type
             items = enumerate(value) if isinstance(value, list) else [(None, value)]
             for place, item in items:
-                if inner and isinstance(item, dict) and not inner.GetOptions().map_entry:
+                if inner and isinstance(item, dict) and not _is_map(field):
                     within = name if place is None else f"{name}.{place}"
                     yield from _faults(inner, item, f"{path}{within}.")
             yield path + name, f"expected {'a list, each item ' * field.is_repeated}{_form(field)}"

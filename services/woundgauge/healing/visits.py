@@ -32,10 +32,17 @@ def _within(low: float, high: float, unit: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _measurable(size: float) -> float:
+    if 0 < size < 1e-4:
+        raise ValueError("it is too small to have been measured")
+    return size
+
+
 Aetiology = Literal["pressure", "diabetic_foot", "venous", "arterial", "other"]
 Site = Literal["heel", "foot", "leg", "trunk", "other"]
 Percent = Annotated[float, _within(0, 100, "a percentage")]
-Extent = Annotated[float, _within(0, 100, "centimetres")]
+_Measured = Annotated[float, AfterValidator(_measurable)]
+Extent = Annotated[_Measured, _within(0, 100, "centimetres")]
 
 
 class Given(BaseModel):
@@ -89,8 +96,8 @@ class Findings(Given):
 
 
 class ByHand(Given):
-    area_cm2: Annotated[float, _within(0, 5000, "square centimetres")] | None = None
-    perimeter_cm: Annotated[float, _within(0, 1000, "centimetres")] | None = None
+    area_cm2: Annotated[_Measured, _within(0, 5000, "square centimetres")] | None = None
+    perimeter_cm: Annotated[_Measured, _within(0, 1000, "centimetres")] | None = None
     head_to_toe_cm: Extent | None = None
     side_to_side_cm: Extent | None = None
     length_cm: Extent | None = None

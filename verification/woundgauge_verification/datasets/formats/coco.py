@@ -1,5 +1,6 @@
 """COCO instances, painted by pycocotools."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -51,12 +52,24 @@ def _rings(rings: list[list[float]], size: Size) -> Mask:
 
 
 def _runs(runs: Any, size: Size) -> Mask:
-    from pycocotools import mask
+    counts = runs["counts"]
+    return drawing.from_runs(
+        counts if isinstance(counts, list) else _unpacked(counts), size[::-1]
+    ).T
 
-    if isinstance(runs["counts"], list):
-        return drawing.from_runs(runs["counts"], size[::-1]).T
-    # pycocotools leaves the pixels past the last run unset, so a short code is refused first.
-    decoded = np.asarray(mask.decode(runs), bool)
-    if decoded.sum() != mask.area(runs):
-        raise ValueError("a mask's run lengths do not cover its photo")
-    return decoded
+
+def _unpacked(code: str) -> list[int]:
+    """Read here because pycocotools writes past its buffers on a damaged code.
+
+    A length is signed, five bits to a character. From the fourth, it adds to the last but one.
+    """
+    numbers = re.findall("[P-o]{0,6}[0-O]", code)
+    if "".join(numbers) != code:
+        raise ValueError("a mask's run lengths are damaged")
+    lengths: list[int] = []
+    for number in numbers:
+        value = sum((ord(char) - 48 & 31) << 5 * place for place, char in enumerate(number))
+        if value >> 5 * len(number) - 1:
+            value -= 1 << 5 * len(number)
+        lengths.append(value + (lengths[-2] if len(lengths) > 2 else 0))
+    return lengths

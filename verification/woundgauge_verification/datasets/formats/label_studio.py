@@ -67,7 +67,7 @@ def _shape(label: str, kind: str, value: dict[str, Any], size: Size) -> Shape:
             centre, radii = pixels([value[key] for key in ("x", "y", "radiusX", "radiusY")])
             return drawing.ellipse(label, centre, radii, degrees)
         case "brush":
-            return Bitmap(label, partial(_brush, bytes(value["rle"]), size))
+            return Bitmap(label, partial(_brush, bytes([*value["rle"]]), size))
         case "keypoint":
             return drawing.Arealess(label, kind)
         case _:
