@@ -1,4 +1,5 @@
 import itertools
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -7,7 +8,7 @@ import shapely
 
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.inference.manifest import Decisions
-from woundgauge.quantification.anatomy import dissect, trace_beds
+from woundgauge.quantification.anatomy import Patch, Wound, dissect, trace_beds
 from woundgauge.quantification.scores import Crop
 from woundgauge.surfaces import BED_TISSUES, SURFACES
 
@@ -39,3 +40,11 @@ def check_anatomy(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_scores_give_surfaces_in_their_place_that_do_not_overlap(seed):
     check_anatomy(seed)
+
+
+@pytest.mark.parametrize(("confidence", "error"), [(0.99, 0.1), (0.8, 0.4), (None, 0)])
+def test_a_doubtful_edge_has_a_wider_error_and_a_supplied_one_none(confidence, error):
+    manifest = SimpleNamespace(area_repeatability=0.1, area_error_per_doubt=2)
+    assert Wound(Patch(shapely.MultiPolygon(), confidence)).area_error(manifest) == pytest.approx(
+        error
+    )

@@ -90,11 +90,11 @@ def _wound_message(device: Device, assessment: Assessment, wound: Wound) -> pb.W
         bed=surface(WOUND, wound.bed),
         surfaces=[surface(name, patch) for name, patch in wound.surfaces.items()],
     )
-    repeatability = device.bundle.manifest.area_repeatability
     if assessment.outline_logits is None:
-        message.bed.evidence, repeatability = common_pb2.EVIDENCE_CALLER_SUPPLIED, 0
+        message.bed.evidence = common_pb2.EVIDENCE_CALLER_SUPPLIED
     if scale:
-        message.bed.MergeFrom(pb.Surface(**asdict(bed_size(wound.bed.shape, scale, repeatability))))
+        size = bed_size(wound.bed.shape, scale, wound.area_error(device.bundle.manifest))
+        message.bed.MergeFrom(pb.Surface(**asdict(size)))
     if wound.surfaces and not wound.bed.shape.is_empty:
         shares, message.undetermined_percent = wound.shares_percent(scale)
         for each in message.surfaces:

@@ -138,8 +138,7 @@ def _edge_offsets(
     count = 48
     steps = ((np.arange(count) + 0.5) / count * 2 - 1) * _REACH
     lines = project(plane, places[:, None] + steps[:, None] * normals[:, None])
-    x, y = np.moveaxis(grey.view.from_photo(lines) - 0.5, 2, 0).astype(np.float32, order="C")
-    profiles = cv2.remap(grey.values, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    profiles = grey.at(lines)
     black, white = profiles[:, :8].mean(axis=1), profiles[:, -8:].mean(axis=1)
     whiteness = (profiles.mean(axis=1) - black) / np.maximum(white - black, 1)
     return _REACH * (1 - 2 * whiteness.clip(0, 1)), white - black

@@ -1,6 +1,7 @@
 """Grids of values that know where they lie in the upright photo."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,11 +28,11 @@ class View:
         columns, rows = (max(1, round(side * shrink)) for side in size)
         return cls(0, 0, *size, columns, rows)
 
-    @property
+    @cached_property
     def origin(self) -> Points:
         return np.array([self.left, self.top])
 
-    @property
+    @cached_property
     def cell(self) -> Points:
         return np.array([self.width / self.columns, self.height / self.rows])
 
@@ -80,6 +81,13 @@ class Raster:
             borderValue=(outside or 0,) * 4,
         )
         return Raster(view, values)
+
+    def at(self, points: Points) -> Floats:
+        """The values at `points` of the photo: a list of them, or rows of them."""
+        cells = (self.view.from_photo(points) - 0.5).astype(np.float32)
+        rows = cells if cells.ndim == 3 else cells[None]
+        values = cv2.remap(self.values, rows, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        return np.reshape(values, points.shape[:-1])
 
     def _cropped(self, view: View) -> "Raster":
         corners = self.view.from_photo(np.reshape(view.bounds, (2, 2)))

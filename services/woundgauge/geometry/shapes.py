@@ -4,6 +4,7 @@ A finding is a polygon. Its area, its outline and its mask all come from it, so 
 """
 
 from collections.abc import Iterable
+from typing import Any, cast
 
 import contourpy
 import numpy as np
@@ -14,24 +15,31 @@ from shapely.geometry.base import BaseGeometry
 from woundgauge.arrays import Pixels, Points
 from woundgauge.geometry.raster import Raster, View
 
+NOTHING = MultiPolygon()
+
 
 def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
     """Where `raster` is above `level`, located to `tolerance` of a cell."""
     above = raster.values > level
     rows, columns = np.flatnonzero(above.any(axis=1)), np.flatnonzero(above.any(axis=0))
     if not len(rows):
-        return MultiPolygon()
+        return NOTHING
     top, left = max(0, rows[0] - 1), max(0, columns[0] - 1)
     values = raster.values[top : rows[-1] + 2, left : columns[-1] + 2]
     # Repeating the edge lets a shape reach the raster's border, half a cell past the last centre.
-    contours = contourpy.contour_generator(z=np.pad(values, 1, "edge"), fill_type="OuterOffset")
-    polygons = []
-    for points, starts in zip(*contours.filled(level, np.inf), strict=True):
-        cells = (points + np.array([left - 0.5, top - 0.5])).clip(0, raster.values.shape[::-1])
-        shell, *holes = np.split(raster.view.to_photo(cells), starts[1:-1])
-        polygons.append(Polygon(shell, holes))
-    simpler = shapely.simplify(MultiPolygon(polygons), tolerance * raster.view.cell.min())
-    return as_multipolygon(shapely.make_valid(simpler, method="structure"))
+    contours = contourpy.contour_generator(
+        z=np.pad(values, 1, "edge"), fill_type="ChunkCombinedOffsetOffset", corner_mask=False
+    )
+    (points,), (rings,), (parts,) = cast(Any, contours.filled(level, np.inf))
+    cells = (points + np.array([left - 0.5, top - 0.5])).clip(0, raster.values.shape[::-1])
+    offsets = [np.asarray(each, int) for each in (rings, parts, (0, len(parts) - 1))]
+    (shape,) = shapely.from_ragged_array(
+        shapely.GeometryType.MULTIPOLYGON, raster.view.to_photo(cells), offsets
+    )
+    shape = shapely.simplify(shape, tolerance * raster.view.cell.min(), preserve_topology=False)
+    return as_multipolygon(
+        shape if shape.is_valid else shapely.make_valid(shape, method="structure")
+    )
 
 
 def as_multipolygon(shape: BaseGeometry, least_area: float = 0) -> MultiPolygon:
@@ -39,8 +47,11 @@ def as_multipolygon(shape: BaseGeometry, least_area: float = 0) -> MultiPolygon:
 
     Shapes that touch leave stray lines and points, on which the next overlay would fail.
     """
-    parts = shapely.get_parts(shapely.get_parts(shape))
-    return MultiPolygon([p for p in parts if isinstance(p, Polygon) and p.area > least_area])
+    parts = np.array([shape]) if isinstance(shape, Polygon) else shapely.get_parts(shape)
+    if isinstance(shape, shapely.GeometryCollection):
+        parts = shapely.get_parts(parts)
+    parts = parts[shapely.area(parts) > least_area]
+    return cast(MultiPolygon, shapely.multipolygons(parts)) if len(parts) else NOTHING
 
 
 def joined(shapes: Iterable[BaseGeometry]) -> MultiPolygon:

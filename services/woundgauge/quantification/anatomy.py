@@ -2,23 +2,25 @@
 
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from woundgauge.arrays import Floats
-from woundgauge.geometry.raster import Raster, View
+from woundgauge.geometry.raster import Raster
 from woundgauge.geometry.scale import Scale
-from woundgauge.geometry.shapes import joined, paint, trace, within, without
+from woundgauge.geometry.shapes import NOTHING, joined, trace, within, without
 from woundgauge.geometry.size import area_cm2
-from woundgauge.inference.manifest import Decisions
+from woundgauge.inference.manifest import Decisions, Manifest
 from woundgauge.quantification.scores import Crop, logit, sigmoid
 from woundgauge.surfaces import BED_TISSUES, PERIWOUND, WOUND
 
 _LEAST_WOUND = 4e-5  # of the frame's area: about 3 x 3 pixels of the outline network's input
 _LEAST_PATCH = 2e-3  # of the bed's area; smaller islands and patches are noise
 _TISSUE_CELLS = 96
+_GRID = (np.indices((24, 24)).reshape(2, -1).T + 0.5) / 24  # where a shape's scores are sampled
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,13 @@ class Patch:
 class Wound:
     bed: Patch
     surfaces: dict[str, Patch] = field(default_factory=dict)
+
+    def area_error(self, manifest: Manifest) -> float:
+        """95% of retakes give an area within this share. Doubtful edges move more than most."""
+        if self.bed.confidence is None:
+            return 0
+        doubt = 1 - self.bed.confidence
+        return max(manifest.area_repeatability, manifest.area_error_per_doubt * doubt)
 
     def patch(self, name: str) -> Patch:
         return self.bed if name == WOUND else self.surfaces[name]
@@ -83,11 +92,12 @@ def dissect(
         if index not in traced:
             traced[index] = _trace_surfaces(crops[index], decisions)
         free = {BED_TISSUES: bed.shape, PERIWOUND: within(free_skin, territory)}
-        free_skin = without(free_skin, territory)  # points on a circle make Voronoi cells overlap
+        if bed is not beds[-1]:  # points on a circle can make Voronoi cells overlap
+            free_skin = without(free_skin, territory)
         surfaces = {}
         for name, shape in traced[index].items():
             group = BED_TISSUES if name in BED_TISSUES else PERIWOUND
-            own = within(shape, free[group], _LEAST_PATCH * bed.shape.area)
+            own = shape and within(shape, free[group], _LEAST_PATCH * bed.shape.area)
             surfaces[name] = Patch(own)
             if not own.is_empty:
                 free[group] = without(free[group], own)
@@ -112,24 +122,24 @@ def _trace_surfaces(crop: Crop, decisions: Decisions) -> dict[str, MultiPolygon]
     """Where each surface is over its threshold, and further over it than its rivals are."""
     view = crop.view.divided(_TISSUE_CELLS, _TISSUE_CELLS)
     margins = {
-        name: logits.resampled(view).values - logit(decisions.threshold(name))
+        name: cv2.resize(logits.values, (view.columns, view.rows))
+        - logit(decisions.threshold(name))
         for name, logits in crop.logits.items()
         if name != WOUND
     }
-    shapes = {}
-    for name, margin in margins.items():
-        rivals = [
-            other
-            for rival, other in margins.items()
-            if rival != name and (rival in BED_TISSUES) == (name in BED_TISSUES)
-        ]
-        shapes[name] = trace(Raster(view, margin - np.max(rivals, axis=0, initial=0)), 0)
+    seen = {name: margin for name, margin in margins.items() if margin.max() > 0}
+    shapes = dict.fromkeys(margins, NOTHING)
+    for name, margin in seen.items():
+        lead = margin
+        for rival, other in seen.items():
+            if rival != name and (rival in BED_TISSUES) == (name in BED_TISSUES):
+                lead = np.minimum(lead, margin - other)
+        shapes[name] = trace(Raster(view, lead), 0)
     return shapes
 
 
 def _scores_within(shape: MultiPolygon, logits: Raster) -> Floats:
     left, top, right, bottom = shape.bounds
-    view = View(left, top, right - left, bottom - top, 48, 48)
-    scores = sigmoid(logits.resampled(view).values)
-    inside = paint(shape, view) > 0
-    return scores[inside] if inside.any() else scores
+    points = _GRID * (right - left, bottom - top) + (left, top)
+    inside = shapely.contains_xy(shape, points[:, 0], points[:, 1])
+    return sigmoid(logits.at(points[inside] if inside.any() else points))

@@ -17,7 +17,7 @@ from woundgauge_lab.training.examples import Example, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.provenance import training_data
 from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
-from woundgauge_lab.training.repeatability import area_repeatability
+from woundgauge_lab.training.repeatability import measure_repeatability
 from woundgauge_lab.training.segmenter import fit_segmenter
 from woundgauge_lab.training.tuning import choose_decisions
 from woundgauge_verification.datasets import Dataset
@@ -56,8 +56,8 @@ def finish_bundle(manifest: Manifest, tune: Sequence[Example], out: Path) -> Non
     contents = {model.file: (out / model.file).read_bytes() for model in manifest.files}
     backend = EmbeddedBackend(Bundle(manifest, "", contents, frozenset()))
     manifest = manifest.model_copy(update={"decisions": choose_decisions(manifest, backend, tune)})
-    repeatability = area_repeatability(Networks(manifest, backend), tune)
-    write_manifest(out, manifest.model_copy(update={"area_repeatability": repeatability}))
+    repeatability = measure_repeatability(Networks(manifest, backend), tune)
+    write_manifest(out, manifest.model_copy(update=repeatability))
 
 
 def examples_for(
