@@ -74,6 +74,8 @@ class Manifest(_Record):
     decisions: Decisions = Decisions()
     # 95% of repeat photos of a wound give an area within this share of their typical one.
     area_repeatability: float = Field(ge=0)
+    # The same for one wound, as a multiple of 1 less its confidence.
+    area_error_per_doubt: float = Field(0, ge=0)
     recipe: dict[str, Any]
     training_data: tuple[TrainingData, ...]
 
