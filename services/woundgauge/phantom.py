@@ -43,7 +43,7 @@ def draw_phantom(
     """The camera leans by `tilt_degrees` about an axis at `azimuth_degrees` in the skin's plane."""
     rng = np.random.default_rng(seed)
     angle = np.linspace(0, 2 * np.pi, 360, endpoint=False)
-    waves = sum(np.sin(k * angle + rng.uniform(0, 7)) * 0.22 / k**1.3 for k in range(2, 14))
+    waves = np.sum([np.sin(k * angle + rng.uniform(0, 7)) * 0.22 / k**1.3 for k in range(2, 14)], 0)
     edge = wound_radius_mm * (1 + waves)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
     wound = Polygon(edge := edge - (0.4 * marker_distance_mm, 0))
     camera = _camera(tilt_degrees, azimuth_degrees, size)
@@ -96,19 +96,21 @@ def _skin_and_wound(wound: Polygon, rng: np.random.Generator) -> Floats:
         return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)[..., None]
 
     def mix(below: Floats, colour: Floats | tuple[int, int, int], amount: Floats) -> Floats:
-        return np.asarray(below + (np.float32(colour) - below) * amount.clip(0, 1))
+        return np.asarray(below + (np.array(colour, np.float32) - below) * amount.clip(0, 1))
 
     inside = paint(wound, _SCENE)
     away_mm, deep_mm = (
         cv2.distanceTransform(mask, cv2.DIST_L2, 3)[..., None] * np.float32(_SCENE.cell[0])
         for mask in (~inside, inside)
     )
-    skin = np.float32([205, 165, 140]) * (
+    skin = np.array([205, 165, 140], np.float32) * (
         1 + 0.04 * noise(8) + 0.012 * noise(70) + 0.02 * noise(600)
     )
     skin = mix(skin, (195, 125, 115), (0.6 + 0.12 * noise(40)) * np.exp(-away_mm / 9))
     skin = mix(skin, (228, 190, 178), (0.8 + 0.2 * noise(120)) * np.exp(-away_mm / 1.5))
-    bed = np.float32([165, 52, 46]) * (1 + 0.08 * noise(40) + 0.07 * noise(150) + 0.05 * noise(400))
+    bed = np.array([165, 52, 46], np.float32) * (
+        1 + 0.08 * noise(40) + 0.07 * noise(150) + 0.05 * noise(400)
+    )
     bed = mix(bed, (195, 150, 95), 0.6 * (noise(24) + 0.3 * noise(130) - 0.5))
     bed = mix(bed, (245, 215, 210), 0.8 * (noise(300) - 2))
     bed = mix(bed, (80, 22, 20), (0.75 + 0.15 * noise(60)) * np.exp(-deep_mm / 1.3))

@@ -86,7 +86,7 @@ class Raster:
         """The values at `points` of the photo: a list of them, or rows of them."""
         cells = (self.view.from_photo(points) - 0.5).astype(np.float32)
         rows = cells if cells.ndim == 3 else cells[None]
-        values = cv2.remap(self.values, rows, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        values = cv2.remap(self.values, rows, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return np.reshape(values, points.shape[:-1])
 
     def _cropped(self, view: View) -> "Raster":

@@ -37,10 +37,10 @@ def measure_quality(photo: Photo) -> Quality:
     brightness = _top(hsv[..., 2], 0.02) / 255
     burnt = np.mean(hsv[..., 2] >= 250)
     # Magenta through red to yellow, at any depth: hue does not depend on the skin's tone.
-    warm = cv2.inRange(hsv, (0, 15, 20), (35, 255, 255)) | cv2.inRange(
-        hsv, (135, 15, 20), (180, 255, 255)
+    warm = (
+        cv2.inRange(hsv, (low, 15, 20), (high, 255, 255)) for low, high in ((0, 35), (135, 180))
     )
-    skin_percent = 100 * cv2.countNonZero(warm) / warm.size
+    skin_percent = 100 * sum(map(cv2.countNonZero, warm)) / hsv[..., 0].size
     sharpness = _sharpness(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY))
     faults = {
         "PHOTO_TOO_SMALL": (

@@ -38,7 +38,7 @@ def overlay_jpeg(assessment: Assessment, captions: dict[str, str]) -> bytes:
     shapes = {name: patch.shape for name, patch in {**total.surfaces, WOUND: total.bed}.items()}
     if assessment.scale and assessment.scale.marker_corners is not None:
         shapes["marker"] = MultiPolygon([Polygon(assessment.scale.marker_corners)])
-    legend = []
+    legend: list[tuple[str, tuple[int, int, int]]] = []
     for name, shape in shapes.items():
         colour = COLOURS.get(name, _OTHER_COLOUR)
         rings = [(view.from_photo(ring) - 0.5) * 2**_SUBPIXEL_BITS for ring in ring_points(shape)]

@@ -64,7 +64,7 @@ def outline_from_mask(png: bytes, size: tuple[int, int]) -> MultiPolygon:
             "outline.mask_png has more than two values, so the wound is ambiguous. "
             "Use 0 outside it and 255 inside, without smoothing."
         )
-    _check_complexity(0, np.count_nonzero(inside[:, 1:] != inside[:, :-1]))
+    _check_complexity(0, int(np.count_nonzero(inside[:, 1:] != inside[:, :-1])))
     outline = trace(Raster(View.whole(size), inside.view(np.uint8)), 0.5, tolerance=0)
     _check_complexity(len(outline.geoms), 0)
     return outline

@@ -103,7 +103,7 @@ def _wound_boxes(example: Example) -> Floats:
     """Left, top, width and height of each wound, or of whatever else is marked."""
     layers = [example.labels[WOUND]] if WOUND in example.labels else [*example.labels.values()]
     marked = np.any([layer == PRESENT for layer in layers], axis=0).astype(np.uint8)
-    return cv2.connectedComponentsWithStats(marked)[2][1:, :4].astype(float)
+    return np.asarray(cv2.connectedComponentsWithStats(marked)[2][1:, :4], float)
 
 
 def _window_to_sample(centre: Points, extent: float, side: int, rng: Generator) -> Floats:
@@ -111,7 +111,7 @@ def _window_to_sample(centre: Points, extent: float, side: int, rng: Generator) 
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     stretch = np.exp(rng.uniform(-0.18, 0.18))
     linear = turn @ np.diag([stretch * rng.choice([-1, 1]), 1 / stretch]) * side / extent
-    return np.column_stack([linear, side / 2 - linear @ centre])
+    return np.asarray(np.column_stack([linear, side / 2 - linear @ centre]))
 
 
 def _warp_onto(canvas: Pixels, pixels: Pixels, move: Floats) -> None:

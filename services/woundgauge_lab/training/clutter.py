@@ -54,7 +54,9 @@ def backdrop(side: int, rng: Generator) -> Pixels:
             lines = np.arange(side) % pitch < joint
             layer[lines] = layer[:, lines] = _colour(rng)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
-    folds = smooth_noise(side, rng.integers(2, 6), rng.integers(2, 24), rng) * rng.uniform(0, 0.25)
+    folds = smooth_noise(
+        side, int(rng.integers(2, 6)), int(rng.integers(2, 24)), rng
+    ) * rng.uniform(0, 0.25)
     grain = smooth_noise(side, side // 3, side // 3, rng) * rng.uniform(0, 0.1)
     layer = _tinted(layer, (1 + folds + grain)[..., None])
     return cv2.warpAffine(layer, turn, (side, side), borderMode=cv2.BORDER_REFLECT)

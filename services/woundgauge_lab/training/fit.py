@@ -36,7 +36,7 @@ def fit(
     optimiser = torch.optim.AdamW(
         [{"params": group} for group in groups], weight_decay=recipe.weight_decay, fused=True
     )
-    parts = {"network": network, "average": average, "optimiser": optimiser}
+    parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
     run = {"recipe": recipe.model_dump(), "data": data_digest}
     start = _restore(checkpoint, run, parts) if checkpoint.exists() else 0
     # Without hardware for it, bfloat16 is slower than float32.
