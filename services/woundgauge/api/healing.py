@@ -1,6 +1,10 @@
 """The healing service."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from typing import Any
+
+from google.protobuf.message import Message
 
 from woundgauge import __version__
 from woundgauge.api.device import Device, request_id
@@ -78,4 +82,7 @@ def _quantify(
         raise type(error)(error.reason, message, **error.metadata | {"field": field}) from None
 
 
-HANDLERS = {"AssessHealing": assess, "ExportFhir": export_fhir}
+HANDLERS: dict[str, Callable[[Device, Any], Message]] = {
+    "AssessHealing": assess,
+    "ExportFhir": export_fhir,
+}

@@ -1,5 +1,7 @@
 """Refusals on the wire: canonical codes with `ErrorInfo`, or a `Refusal` inside a reply."""
 
+from typing import cast
+
 import grpc
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 from grpc_status import rpc_status
@@ -27,13 +29,13 @@ def grpc_status(error: WoundgaugeError) -> grpc.Status:
     status.details.add().Pack(
         error_details_pb2.ErrorInfo(reason=error.reason, domain=_DOMAIN, metadata=error.metadata)
     )
-    return rpc_status.to_status(status)
+    return cast(grpc.Status, rpc_status.to_status(status))
 
 
 def error_from_call(call: grpc.RpcError, address: str) -> WoundgaugeError:
     code = call.code().name
     refusal = common_pb2.Refusal(code=code, reason=code, message=f"{address}: {call.details()}")
-    if status := rpc_status.from_call(call):  # type: ignore[arg-type]
+    if status := rpc_status.from_call(call):
         info = error_details_pb2.ErrorInfo()
         if any(detail.Unpack(info) for detail in status.details):
             refusal.reason, refusal.message = info.reason, status.message
