@@ -55,7 +55,7 @@ class _Stack:
         assert dfu, "callers check that the bundle has a classifier"
         self._networks = [_Network(contents[cnn.file], threads) for cnn in (dfu.first, dfu.second)]
         self._booster = xgboost.Booster(model_file=bytearray(contents[dfu.booster.file]))
-        self._booster.set_param("nthread", 1)
+        self._booster.set_param({"nthread": 1})
 
     def __call__(self, pixels: Pixels) -> Floats:
         features = np.hstack([network(pixels) for network in self._networks])

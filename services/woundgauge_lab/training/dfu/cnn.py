@@ -29,8 +29,9 @@ class Cnn(nn.Module):
         if not timm.is_model(backbone):
             raise InvalidInputError("RECIPE_INVALID", f"timm has no encoder named {backbone}.")
         self.normalise = Normalise()
-        self.encoder: Any = timm.create_model(backbone, pretrained, num_classes=0)
-        self.head = nn.Linear(self.encoder.num_features, 1)
+        encoder: Any = timm.create_model(backbone, pretrained, num_classes=0)
+        self.encoder = encoder
+        self.head = nn.Linear(encoder.num_features, 1)
         nn.init.zeros_(self.head.weight)
 
     def forward(self, pixels: Tensor) -> Tensor:

@@ -26,7 +26,9 @@ def compare_backbones(
         trial = recipe.first.model_copy(update={"encoder": name, "steps": recipe.comparison.steps})
         network = fit_cnn(trial, recipe, sources, work / f"trial-{name}.pt")
         with torch.no_grad():
-            logits = [network(batch)[:, -1] for batch in torch.as_tensor(pixels).split(_BATCH)]
+            logits = [
+                network(batch)[:, -1] for batch in torch.split(torch.as_tensor(pixels), _BATCH)
+            ]
         area = auc(torch.cat(logits).numpy(), ulcers, ["all"] * _WINDOWS).value
         export_network(network, pixels[:2], path := work / f"trial-{name}.onnx")
         yield name, area, path.stat().st_size / 1e6

@@ -46,7 +46,7 @@ class Windows:
             window = backdrop(side, rng), np.zeros((side, side), bool)
         while window is None:
             window = self._scenes[rng.choice(len(odds), p=odds / odds.sum())].window(ulcer, rng)
-        turns, step = rng.integers(4), rng.choice([-1, 1])
+        turns, step = int(rng.integers(4)), rng.choice([-1, 1])
         pixels, wound = (np.rot90(layer, turns)[::step].copy() for layer in window)
         if rng.random() < _CLUTTER_SHARE:
             add_clutter(pixels, wound, rng)
