@@ -5,6 +5,7 @@ DATA ?= ../shared/data
 .PHONY: demo test lint proto benchmark soak lock
 
 # Quoted by the shell, so that any file name works.
+override PHOTO := $(value PHOTO)
 export PHOTO
 demo: .venv/device
 	@$(BIN)/woundgauge demo $${PHOTO:+"$$PHOTO"} $(SCALE)
@@ -38,13 +39,13 @@ soak: .venv/all
 lock:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
-$(BIN)/python:
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/device: pyproject.toml constraints.txt | $(BIN)/python
+.venv/device: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/all: pyproject.toml constraints.txt | $(BIN)/python
+.venv/all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[lab,dev]'
 	@touch $@ .venv/device

@@ -63,7 +63,7 @@ def test_a_refused_photo_is_reported_and_the_batch_goes_on(photo):
     photo.with_name("notes.txt").write_text("x")
     result = run("assess", "absent.jpg", "in", "--json")
     reasons = [record.get("refusal", {}).get("reason") for record in lines(result)]
-    assert reasons == ["FILE_UNREADABLE", "PHOTO_EMPTY", None]
+    assert reasons == ["FILE_ERROR", "PHOTO_EMPTY", None]
     assert "a.jpg" in result.stderr and "skipped 1" in result.stderr
     assert result.exit_code == 1
 

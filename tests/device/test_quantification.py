@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
 from pictures import encoded, iou, opened
 from woundgauge import WoundgaugeError
@@ -135,7 +135,8 @@ def test_forty_wounds_are_all_found():
     photo = skin()
     for row, column in np.ndindex(5, 8):
         cv2.circle(photo, (50 + 100 * column, 60 + 120 * row), 16, PAINT["granulation"], -1)
-    assert len(ask(photo).wounds) == 40
+    shares = [by_name(w.surfaces)["granulation"].share_percent for w in ask(photo).wounds]
+    assert len(shares) == 40 and min(shares) > 80
 
 
 @pytest.mark.parametrize("value", [1, 255])
@@ -150,11 +151,30 @@ def test_a_supplied_mask_replaces_the_outline_and_the_reply_says_so(value):
     assert by_name(reply.surfaces)["granulation"].share_percent > 95
 
 
+def test_a_palette_mask_is_read_by_its_colours():
+    mask = Image.new("P", (800, 600), 1)
+    mask.putpalette([255, 255, 255, 0, 0, 0])
+    mask.paste(0, (100, 100, 200, 200))
+    reply = ask(skin(), outline={"mask_png": encoded(mask)})
+    assert reply.wound.area_px == pytest.approx(10000, abs=1)
+
+
+def test_a_striped_mask_is_refused_before_it_is_traced(monkeypatch):
+    mask = np.zeros((600, 800), np.uint8)
+    mask[::2] = 255
+    monkeypatch.setattr("woundgauge.quantification.supplied.trace", None)
+    with pytest.raises(WoundgaugeError, match="parts or"):
+        ask(skin(), outline={"mask_png": encoded(mask)})
+
+
 def test_a_replys_outline_can_be_sent_back():
     first = ask(two_wounds())
     polygons = [polygon for wound in first.wounds for polygon in wound.bed.outline]
     second = ask(two_wounds(), outline={"polygons": polygons})
     assert second.wound.area_px == pytest.approx(first.wound.area_px, rel=1e-3)
+
+
+BLACK = np.array([0, 0, 0, 255], np.uint8)
 
 
 def triangle(*points):
@@ -171,6 +191,8 @@ def triangle(*points):
         (triangle((0.1, 0.1), (0.9, 0.1), (0.5, 0.9)), "in pixels"),
         ({"mask_png": encoded(np.zeros((800, 600), np.uint8))}, "600 x 800"),
         ({"mask_png": encoded(two_wounds())}, "more than two values"),
+        (triangle(*np.random.default_rng(0).uniform(0, 600, (3000, 2))), "crosses itself"),
+        ({"mask_png": encoded(np.tri(600, 800, dtype=np.uint8)[..., None] * BLACK)}, "in black"),
         ({"mask_png": b"text"}, "mask_png"),
     ],
 )

@@ -139,6 +139,16 @@ def test_a_distance_without_a_sure_angle_of_view_is_refused(local_client, phanto
 
 
 @pytest.mark.parametrize(
+    ("size", "optics"),
+    [((900, 900), {"sensor_width_mm": 6}), ((1200, 900), {"focal_length_mm": 20})],
+)
+def test_optics_that_would_mislead_are_refused(local_client, phantom, size, optics):
+    photo = with_exif(phantom, size, FocalLength=5.0, FocalLengthIn35mmFilm=26)
+    scale = {"camera": {"distance_mm": 200, **optics}}
+    assert reason(local_client, photo, scale=scale) == "CAMERA_UNKNOWN"
+
+
+@pytest.mark.parametrize(
     ("scale", "expected"),
     [
         ({"mm_per_pixel": 0}, "FIELD_INVALID"),

@@ -118,7 +118,8 @@ def _scale_message(scale: Scale) -> scale_pb2.Scale:
 def _summary(response: pb.QuantifyResponse) -> str:
     count = len(response.wounds)
     if not count:
-        return "no open wound found; injury under intact skin is not assessed"
+        whose = " in the caller's outline" * response.outline_supplied
+        return f"no open wound found{whose}; injury under intact skin is not assessed"
     parts = [f"{count} open wound{'s' * (count > 1)}"]
     if response.wound.HasField("area_cm2"):
         parts[0] += f", {response.wound.area_cm2:.2f} cm²{' in all' * (count > 1)}"

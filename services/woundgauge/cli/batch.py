@@ -38,7 +38,7 @@ def find_photos(paths: Iterable[Path]) -> list[Path]:
 
 def read_photo(path: Path) -> bytes:
     if path.is_dir():
-        raise InvalidInputError("FILE_UNREADABLE", "The folder holds no photos.")
+        raise InvalidInputError("FILE_ERROR", "The folder holds no photos.")
     check_photo_bytes(path.stat().st_size)
     return path.read_bytes()
 
@@ -63,7 +63,7 @@ def run_batch(
                 result = future.result()
             except (WoundgaugeError, OSError) as error:
                 if isinstance(error, OSError):
-                    error = InvalidInputError("FILE_UNREADABLE", str(error))
+                    error = InvalidInputError("FILE_ERROR", str(error))
                 refused = True
                 errors.print(printable(f"{path}: {error.code} ({error.reason}): {error}"))
                 if as_json:

@@ -78,25 +78,32 @@ def _from_ruler(ruler: Ruler, photo: Photo) -> Scale:
 
 def _focal_length_in_pixels(camera: Camera, photo: Photo) -> float:
     long_side, diagonal = max(photo.size), math.hypot(*photo.size)
+    shape = long_side / min(photo.size)
     if camera.sensor_width_mm and camera.focal_length_mm:
         return camera.focal_length_mm / camera.sensor_width_mm * long_side
     if camera.equivalent_focal_length_mm:
         return camera.equivalent_focal_length_mm / _FULL_FRAME_DIAGONAL_MM * diagonal
+    if camera.focal_length_mm:
+        raise _unknown_optics("A focal length was given without a sensor width.")
     if (photo.digital_zoom or 1) > 1.01:
         raise _unknown_optics(
             "The photo was zoomed digitally, and phones differ on whether their EXIF focal length "
             "includes that."
         )
     if camera.sensor_width_mm and photo.focal_length_mm:
-        return photo.focal_length_mm / camera.sensor_width_mm * long_side
-    if not photo.focal_length_35mm:
+        pixels = photo.focal_length_mm / camera.sensor_width_mm * long_side
+        whole = shape >= _SENSOR_SHAPES[0]  # 16:9 keeps the sensor's width
+    elif photo.focal_length_35mm:
+        pixels = photo.focal_length_35mm / _FULL_FRAME_DIAGONAL_MM * diagonal
+        whole = _SENSOR_SHAPES[0] <= shape <= _SENSOR_SHAPES[1]
+    else:
         raise _unknown_optics("The photo's EXIF data does not give the camera's angle of view.")
-    if not _SENSOR_SHAPES[0] <= long_side / min(photo.size) <= _SENSOR_SHAPES[1]:
+    if not whole:
         raise _unknown_optics(
             "The photo is neither 4:3 nor 3:2, so it is a crop of the sensor, which its EXIF "
-            "35 mm-equivalent focal length may not describe."
+            "data may not describe."
         )
-    return photo.focal_length_35mm / _FULL_FRAME_DIAGONAL_MM * diagonal
+    return pixels
 
 
 def _unknown_optics(cause: str) -> InvalidInputError:

@@ -71,7 +71,8 @@ def assess(
     decisions, outline, crops = networks.manifest.decisions, None, []
     if supplied is None:
         outline = networks.outline(photo)
-        crops = networks.crops(photo, scores.candidates(outline, decisions.candidate))
+        level = min(decisions.candidate, decisions.threshold(WOUND))
+        crops = networks.crops(photo, scores.candidates(outline, level))
         view = scores.edge_view(outline, crops)
         logits = scores.fused_wound(outline, crops, decisions.crop_weight, view)
         beds = trace_beds(logits, decisions, allowed)

@@ -10,10 +10,11 @@ from woundgauge.arrays import Points
 from woundgauge.errors import InvalidInputError, LimitError, WoundgaugeError
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.shapes import joined, trace
-from woundgauge.limits import MAX_SUPPLIED_POINTS, MAX_SUPPLIED_WOUNDS
+from woundgauge.limits import MAX_SUPPLIED_POINTS, MAX_WOUNDS
 from woundgauge.photo.container import damage_is_refused, open_picture
 
 _LEAST_AREA_PX = 4
+_MOST_WINDINGS = 5
 
 
 def outline_from_polygons(
@@ -31,12 +32,23 @@ def outline_from_polygons(
                 f"Polygon {number} has a point outside the upright photo of "
                 f"{size[0]} x {size[1]} pixels."
             )
-        # A line drawn by finger crosses itself where it closes.
+        # A line drawn by finger crosses itself where it closes. Untangling a scribble is slow.
+        if not all(map(_is_plain, rings)):
+            raise _invalid(
+                f"Polygon {number} crosses itself again and again. Check its points' order."
+            )
         shape = shapely.make_valid(Polygon(rings[0], rings[1:]), method="structure")
         if shape.area < _LEAST_AREA_PX:
             raise _invalid(f"Polygon {number} encloses next to nothing. Give its points in pixels.")
         shapes.append(shape)
-    return joined(shapes)
+    outline = joined(shapes)
+    _check_complexity(len(outline.geoms), 0)
+    return outline
+
+
+def _is_plain(points: Points) -> bool:
+    ring = shapely.LinearRing(points)
+    return bool(ring.length <= _MOST_WINDINGS * ring.convex_hull.length or ring.is_simple)
 
 
 def outline_from_mask(png: bytes, size: tuple[int, int]) -> MultiPolygon:
@@ -50,31 +62,33 @@ def outline_from_mask(png: bytes, size: tuple[int, int]) -> MultiPolygon:
                     f"It has {picture.width} x {picture.height} pixels, "
                     f"and the upright photo has {size[0]} x {size[1]}."
                 )
-            values = np.asarray(
-                picture.convert("RGBA") if picture.has_transparency_data else picture
-            )
+            if picture.has_transparency_data or picture.mode == "P":  # colours, not their indices
+                picture = picture.convert("RGBA")
+            values = drawn = np.asarray(picture)
     except WoundgaugeError as error:
         raise type(error)("OUTLINE_INVALID", f"outline.mask_png: {error}") from None
     if values.ndim == 3:  # a drawing layer: painted where it is opaque and not black
         opaque = values[..., 3] > 127 if values.shape[2] == 4 else True
         values = values[..., :3].max(axis=2) * opaque
     inside = values > 0
+    if not inside.any() and (drawn != drawn[0, 0]).any():
+        raise _invalid("outline.mask_png is painted in black or faintly. Paint it opaque white.")
     if ((values != values.max()) & inside).any():
         raise _invalid(
             "outline.mask_png has more than two values, so the wound is ambiguous. "
             "Use 0 outside it and 255 inside, without smoothing."
         )
-    _check_complexity(0, int(np.count_nonzero(inside[:, 1:] != inside[:, :-1])))
+    _check_complexity(0, sum(int(np.count_nonzero(np.diff(inside, axis=a))) for a in (0, 1)))
     outline = trace(Raster(View.whole(size), inside.view(np.uint8)), 0.5, tolerance=0)
     _check_complexity(len(outline.geoms), 0)
     return outline
 
 
 def _check_complexity(wounds: int, points: int) -> None:
-    if wounds > MAX_SUPPLIED_WOUNDS or points > MAX_SUPPLIED_POINTS:
+    if wounds > MAX_WOUNDS or points > MAX_SUPPLIED_POINTS:
         raise LimitError(
             "OUTLINE_TOO_COMPLEX",
-            f"The outline has over {MAX_SUPPLIED_WOUNDS} parts or {MAX_SUPPLIED_POINTS:,} points.",
+            f"The outline has over {MAX_WOUNDS} parts or {MAX_SUPPLIED_POINTS:,} points.",
         )
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from woundgauge.geometry.raster import View
+from woundgauge.limits import MAX_WOUNDS
 
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 _MOST_STRETCH = 4 / 3
-_MOST_CROPS = 24
 _LEAST_CROP_PIXELS = 128  # a smaller crop shows no more detail, only less of the skin around
 
 
@@ -28,7 +28,7 @@ def crop_views(wounds: Iterable[Bounds], size: tuple[int, int], side: int) -> li
         own = _view(wound, size, side)
         if not any(shows(view, wound, size) and view.width < 1.8 * own.width for view in views):
             views.append(own)
-    return views[:_MOST_CROPS]
+    return views[:MAX_WOUNDS]
 
 
 def shows(view: View, wound: Bounds, size: tuple[int, int]) -> bool:
