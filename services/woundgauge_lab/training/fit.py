@@ -37,7 +37,8 @@ def fit(
         [{"params": group} for group in groups], weight_decay=recipe.weight_decay, fused=True
     )
     parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
-    run = {"recipe": recipe.model_dump(), "data": data_digest}
+    # A trained network can be exported at any side.
+    run = {"recipe": recipe.model_dump(exclude={"export_side"}), "data": data_digest}
     start = _restore(checkpoint, run, parts) if checkpoint.exists() else 0
     # Without hardware for it, bfloat16 is slower than float32.
     reduced = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()

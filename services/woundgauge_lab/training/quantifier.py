@@ -76,8 +76,7 @@ def examples_for(
 def _export(
     network: nn.Module, recipe: NetworkRecipe, tune: Sequence[Example], path: Path
 ) -> Network:
+    side = recipe.export_side or recipe.input_side
     photos = [example.photo for example in tune[:: max(1, len(tune) // 8)]]
-    samples = [
-        Raster.of(p).resampled(frame_view(p.size, recipe.input_side), 0).values for p in photos
-    ]
+    samples = [Raster.of(p).resampled(frame_view(p.size, side), 0).values for p in photos]
     return export_network(network, np.stack(samples), path, recipe.surfaces)

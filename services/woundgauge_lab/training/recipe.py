@@ -37,6 +37,7 @@ class NetworkRecipe(Schedule):
     surfaces: tuple[str, ...] = (WOUND,)
     train_side: PositiveInt = Field(224, multiple_of=32)
     input_side: PositiveInt = Field(multiple_of=32)
+    export_side: PositiveInt | None = Field(None, multiple_of=32)
     healthy_share: float = Field(0.04, ge=0, lt=1)
     model_labelled: bool = False  # whether to learn from labels that a model made
 

@@ -21,7 +21,8 @@ from woundgauge.quantification.scores import Networks
 from woundgauge.surfaces import WOUND
 from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 
-_WOUND_CHOICES = {"crop_weight": (0.4, 0.55, 0.7), "wound_peak": (0.5, 0.7, 0.85, 0.95)}
+# No stricter peak is tried: scores fall at an unseen clinic, and a miss is the worse error.
+_WOUND_CHOICES = {"crop_weight": (0.4, 0.55, 0.7), "wound_peak": (0.5, 0.7, 0.85)}
 _WOUND_THRESHOLDS = (0.3, 0.4, 0.5, 0.6)
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
 # Bone sends a patient to prompt review, so it may be called on few photos that show none.
@@ -115,7 +116,8 @@ def choose_decisions(
     for dataset in sorted({each.dataset for each in examples}):
         for name, result in scored(best, [e for e in examples if e.dataset == dataset]).items():
             figures = {key: round(value, 3) for key, value in vars(result).items()}
-            _log.info("tune", dataset=dataset, surface=name, **figures)
+            if any(figures.values()):
+                _log.info("tune", dataset=dataset, surface=name, **figures)
     return best
 
 
