@@ -33,7 +33,7 @@ def phone_photo(source: Path, long_side: int = 4000, kind: str = "JPEG") -> byte
     picture = picture.crop(picture.convert("L").point(lambda level: 255 * (level > 24)).getbbox())
     size = (long_side, long_side * 3 // 4)[:: 1 if picture.width > picture.height else -1]
     pixels = np.asarray(picture.resize((size[0], size[1]), Image.Resampling.BICUBIC))
-    noise = 3.6 * np.random.default_rng(0).standard_normal((*pixels.shape[:2], 1), np.float32)
+    noise = 3.9 * np.random.default_rng(0).standard_normal((*pixels.shape[:2], 1), np.float32)
     options = {"HEIF": {"quality": 45, "enc_params": {"preset": "ultrafast"}}}.get(kind, {})
     file = io.BytesIO()
     noisy = Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8))

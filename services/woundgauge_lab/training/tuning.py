@@ -21,9 +21,9 @@ from woundgauge.quantification.scores import Networks
 from woundgauge.surfaces import WOUND
 from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 
-# No stricter peak is tried: scores fall at an unseen clinic, and a miss is the worse error.
+# Nothing stricter is tried: scores fall at an unseen clinic, and a miss is the worse error.
 _WOUND_CHOICES = {"crop_weight": (0.4, 0.55, 0.7), "wound_peak": (0.5, 0.7, 0.85)}
-_WOUND_THRESHOLDS = (0.3, 0.4, 0.5, 0.6)
+_WOUND_THRESHOLDS = (0.3, 0.4, 0.5)
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
 # Bone sends a patient to prompt review, so it may be called on few photos that show none.
 _MOST_FALSE_ALARMS = {"bone": 0.01}
