@@ -147,7 +147,8 @@ def _add_pictures(
             surfaces[name].probability_png = pictures.score_png(scores)
     if request.include_overlay:
         captions = {
-            name: f"{name} {surface.share_percent:.0f}%" for name, surface in surfaces.items()
+            name: f"{name} {round(surface.share_percent) or '<1'}%"
+            for name, surface in surfaces.items()
         } | {WOUND: response.summary.replace("²", "2")}
         for name, surface in surfaces.items():
             if surface.evidence == common_pb2.EVIDENCE_INVESTIGATIONAL:

@@ -43,7 +43,7 @@ def overlay_jpeg(assessment: Assessment, captions: dict[str, str]) -> bytes:
         colour = COLOURS.get(name, _OTHER_COLOUR)
         rings = [(view.from_photo(ring) - 0.5) * 2**_SUBPIXEL_BITS for ring in ring_points(shape)]
         lines = [ring.round().astype(np.int32) for ring in rings]
-        cv2.polylines(pixels, lines, True, colour, 1 + (name == WOUND), cv2.LINE_AA, _SUBPIXEL_BITS)
+        cv2.polylines(pixels, lines, True, colour, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
         if lines or name == WOUND:
             legend.insert(0 if name == WOUND else len(legend), (captions.get(name, name), colour))
     picture = Image.new("RGB", (max(columns, 480), rows + 8 + 22 * len(legend)))
