@@ -22,7 +22,7 @@ from woundgauge.surfaces import WOUND
 from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 
 # Nothing stricter is tried: scores fall at an unseen clinic, and a miss is the worse error.
-_WOUND_CHOICES = {"crop_weight": (0.4, 0.55, 0.7), "wound_peak": (0.5, 0.7, 0.85)}
+_WOUND_PEAKS = (0.5, 0.7, 0.85)
 _WOUND_THRESHOLDS = (0.3, 0.4, 0.5)
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
 # Bone sends a patient to prompt review, so it may be called on few photos that show none.
@@ -91,7 +91,10 @@ def choose_decisions(
         trial = manifest.model_copy(update={"decisions": decisions})
         return score(Networks(trial, remembering), cases)
 
-    choices = {**_WOUND_CHOICES, "thresholds": [{WOUND: level} for level in _WOUND_THRESHOLDS]}
+    choices: dict[str, Sequence[object]] = {
+        "wound_peak": _WOUND_PEAKS,
+        "thresholds": [{WOUND: t} for t in _WOUND_THRESHOLDS],
+    }
     for setting, values in choices.items():
         trials = [best.model_copy(update={setting: value}) for value in values]
         best = max(trials, key=lambda trial: scored(trial, outlined or examples)[WOUND].merit)
