@@ -17,7 +17,7 @@ from woundgauge.inference.bundle import sha256
 from woundgauge.inference.embedded import open_session
 from woundgauge.inference.manifest import Network
 
-_OPSET, _IR_VERSION = 17, 8  # Triton's ONNX Runtime is older than PyPI's
+_OPSET, _IR_VERSION = 17, 8  # Triton's ONNX Runtime lags the latest release
 _TOLERANCE = 0.02  # of the outputs' range; half-precision storage moves them by far less
 
 
