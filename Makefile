@@ -11,7 +11,8 @@ demo: .venv/device
 	@$(BIN)/woundgauge demo $${PHOTO:+"$$PHOTO"} $(SCALE)
 
 test: .venv/all
-	$(BIN)/pytest
+	.ci/programs
+	PATH="$$PATH:$(CURDIR)/.venv/tools/bin" $(BIN)/pytest
 
 lint: .venv/all
 	$(BIN)/ruff check .

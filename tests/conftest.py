@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from needs import lacking, program
+
 SHARED = Path(os.environ.get("WOUNDGAUGE_SHARED", Path(__file__).parents[2] / "shared"))
 
 
@@ -10,8 +12,7 @@ SHARED = Path(os.environ.get("WOUNDGAUGE_SHARED", Path(__file__).parents[2] / "s
 def shared():
     """The public photos and sample files, which are not part of the project."""
     if not (SHARED / "data").is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("not run: needs the public data in ../shared")
+        lacking("the public data in ../shared")
     return SHARED
 
 
@@ -27,3 +28,13 @@ def local_client():
     from woundgauge import Client
 
     return Client()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    path = program("chromium")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from needs import program
 from pictures import encoded, opened
 from woundgauge import Client, WoundgaugeError
 from woundgauge.cli import main
@@ -108,7 +109,7 @@ def test_a_refusal_keeps_its_reason_and_field_through_grpc(address, phantom):
 
 def test_the_marker_sheet_prints_at_true_size(photo, tmp_path):
     run("marker", "sheet.pdf", "--marker-mm", 25, "--paper", "letter")
-    page = subprocess.check_output(["pdftoppm", "-r", "254", "-gray", "sheet.pdf"])
+    page = subprocess.check_output([program("pdftoppm"), "-r", "254", "-gray", "sheet.pdf"])
     markers = find_markers(decode_photo(encoded(opened(page))))
     assert len(markers) >= 20
     assert [marker.side_px / 10 for marker in markers] == pytest.approx(

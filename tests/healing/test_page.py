@@ -1,21 +1,14 @@
 """The bedside page, in Chromium at a phone's size."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from woundgauge.phantom import draw_phantom
 from woundgauge_verification.protocols.visits import made_up_reply
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from itertools import pairwise
 import pytest
 from structlog.testing import capture_logs
 
-from serving.support import Triton, program, small_photo
+from needs import program
+from serving.support import Triton, small_photo
 from woundgauge import Client
 from woundgauge.api.device import Device
 from woundgauge.api.server import Server

@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -26,12 +25,6 @@ from woundgauge.phantom import draw_phantom
 
 ROOT = Path(__file__).parents[2]
 WOUNDGAUGE = [sys.executable, "-m", "woundgauge"]
-
-
-def program(name):
-    if not (found := shutil.which(name)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not run: needs {name}")
-    return found
 
 
 def wait_until(condition, seconds=30):

@@ -13,7 +13,8 @@ from click.testing import CliRunner
 from google.protobuf import text_format
 from tritonclient.grpc.model_config_pb2 import ModelConfig
 
-from serving.support import ROOT, program
+from needs import program
+from serving.support import ROOT
 from woundgauge import __version__
 from woundgauge.api.serving.access import check_exposure
 from woundgauge.cli import main

@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from serving.support import ROOT, program
+from needs import program
+from serving.support import ROOT
 from woundgauge.api.contract import SERVICES
 from woundgauge.api.serving.keys import add_key
 

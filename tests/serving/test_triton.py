@@ -8,8 +8,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from needs import program
 from pictures import opened
-from serving.support import WOUNDGAUGE, Triton, program, refusal, small_photo, wait_until
+from serving.support import WOUNDGAUGE, Triton, refusal, small_photo, wait_until
 from woundgauge import Client
 from woundgauge.api.device import Device
 from woundgauge.inference.bundle import Bundle

@@ -1,10 +1,8 @@
 """The page, in headless Chromium, against a real server."""
 
-import shutil
-
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from workbench.support import (
     DARK,
@@ -21,13 +19,6 @@ from workbench.support import (
 from woundgauge_verification.datasets import find_datasets
 
 MARKUP = '=<img src=x onerror="document.title=1">&\'#?.jpg'
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
