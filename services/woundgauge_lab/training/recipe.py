@@ -1,14 +1,12 @@
 """What to train and for how long. The bundle's manifest records it."""
 
-import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
-from woundgauge.errors import InvalidInputError
 from woundgauge.surfaces import WOUND
-from woundgauge.validation import invalid_fields_refused
+from woundgauge_verification.files import read_toml
 
 SHIPPED_RECIPE = Path(__file__).with_name("recipe.toml")
 
@@ -57,11 +55,4 @@ class Recipe(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> "Recipe":
-        try:
-            fields = tomllib.loads(path.read_text("utf-8-sig"))
-        except ValueError as error:
-            raise InvalidInputError(
-                "RECIPE_INVALID", f"{path} is not UTF-8 TOML: {error}"
-            ) from None
-        with invalid_fields_refused(path.name):
-            return cls(**fields)
+        return read_toml(path, cls)

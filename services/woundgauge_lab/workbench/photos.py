@@ -9,7 +9,8 @@ from pathlib import Path
 
 from woundgauge.arrays import Pixels
 from woundgauge.errors import InvalidInputError
-from woundgauge.photo import PHOTO_SUFFIXES, decode_photo
+from woundgauge.limits import PHOTO_SUFFIXES
+from woundgauge.photo import decode_photo
 from woundgauge.surfaces import WOUND
 from woundgauge_lab.workbench.store import CLASSES_FILE, listed_cases
 from woundgauge_verification.datasets import Case, Dataset, Label, find_datasets
