@@ -50,6 +50,8 @@ class Decisions(_Record):
     wound_peak: Probability = 0.5
     # The score at the edge of each surface.
     thresholds: dict[str, Probability] = {}
+    # The score that each other surface must reach somewhere, so that a faint trace is no finding.
+    peaks: dict[str, Probability] = {}
 
     def threshold(self, surface: str) -> float:
         return self.thresholds.get(surface, 0.5)

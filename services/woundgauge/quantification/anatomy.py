@@ -98,11 +98,12 @@ def dissect(
         for name, shape in traced[index].items():
             group = BED_TISSUES if name in BED_TISSUES else PERIWOUND
             own = shape and within(shape, free[group], _LEAST_PATCH * bed.shape.area)
-            surfaces[name] = Patch(own)
+            surfaces[name] = Patch(NOTHING)
             if not own.is_empty:
-                free[group] = without(free[group], own)
                 scores = _scores_within(own, crops[index].logits[name])
-                surfaces[name] = Patch(own, float(scores.mean()))
+                if scores.max() >= decisions.peaks.get(name, 0):
+                    free[group] = without(free[group], own)
+                    surfaces[name] = Patch(own, float(scores.mean()))
         wounds.append(Wound(bed, surfaces))
     return wounds
 
