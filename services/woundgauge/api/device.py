@@ -67,7 +67,7 @@ def describe(
         bundle_digest=device.bundle.digest,
         surfaces=[
             device_pb2.SurfaceClaim(name=name, evidence=device.evidence(name))
-            for name in manifest.surfaces
+            for name in (*manifest.surfaces, *manifest.sign_names)
         ],
         limits=device_pb2.Limits(
             max_photo_bytes=limits.MAX_PHOTO_BYTES,

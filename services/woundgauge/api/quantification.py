@@ -1,5 +1,6 @@
 """The quantification service."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 import numpy as np
@@ -57,11 +58,13 @@ def quantify(device: Device, request: pb.QuantifyRequest) -> pb.QuantifyResponse
         response.undetermined_percent = totals.undetermined_percent
     for number, wound in enumerate(assessment.wounds, 1):
         message = _wound_message(device, assessment, wound)
-        message.number, message.cut_off = number, assessment.is_cut_off(wound)
+        message.number, message.cut_off = number, assessment.is_cut_off(wound.bed)
         for surface in (message.bed, *message.surfaces):
             surface.outline.extend(convert.polygon_messages(wound.patch(surface.name).shape))
         response.wounds.append(message)
-    response.summary = _summary(response)
+    signs = [_sign_message(device, assessment, name) for name in assessment.signs]
+    response.surfaces.extend(signs)
+    response.summary = "; ".join([_summary(response), *map(_sign_summary, signs)])
     _add_pictures(request, assessment, total, response)
     return response
 
@@ -104,6 +107,26 @@ def _wound_message(device: Device, assessment: Assessment, wound: Wound) -> pb.W
     return message
 
 
+def _sign_message(device: Device, assessment: Assessment, name: str) -> pb.Surface:
+    sign = assessment.signs[name]
+    shape = sign.patch.shape
+    message = pb.Surface(
+        name=name,
+        evidence=device.evidence(name),
+        area_px=shape.area,
+        share_percent=sign.share_percent,
+        share_of=pb.DENOMINATOR_PHOTO,
+        confidence=sign.patch.confidence,
+        outline=convert.polygon_messages(shape),
+        cut_off=not shape.is_empty and assessment.is_cut_off(sign.patch),
+    )
+    if assessment.scale:
+        # Beyond a tilted marker's horizon there are no centimetres, but the wounds keep theirs.
+        with suppress(InvalidInputError):
+            message.area_cm2 = area_cm2(shape, assessment.scale)
+    return message
+
+
 def _scale_message(scale: Scale) -> scale_pb2.Scale:
     corners = np.zeros((0, 2)) if scale.marker_corners is None else scale.marker_corners
     return scale_pb2.Scale(
@@ -132,6 +155,22 @@ def _summary(response: pb.QuantifyResponse) -> str:
     return "; ".join(parts)
 
 
+def _sign_summary(sign: pb.Surface) -> str:
+    extent = _share(sign) if sign.area_px else "not seen"
+    if sign.area_cm2:
+        extent = f"{'at least ' * sign.cut_off}{sign.area_cm2:.2f} cm²"
+    return f"{sign.name} {extent}{_caveat(sign)}"
+
+
+def _share(surface: pb.Surface) -> str:
+    of_photo = surface.share_of == pb.DENOMINATOR_PHOTO
+    return f"{round(surface.share_percent) or '<1'}%{' of the photo' * of_photo}"
+
+
+def _caveat(surface: pb.Surface) -> str:
+    return " (investigational)" * (surface.evidence == common_pb2.EVIDENCE_INVESTIGATIONAL)
+
+
 def _add_pictures(
     request: pb.QuantifyRequest, assessment: Assessment, total: Wound, response: pb.QuantifyResponse
 ) -> None:
@@ -139,18 +178,14 @@ def _add_pictures(
     surfaces = {surface.name: surface for surface in (response.wound, *response.surfaces)}
     if request.include_masks:
         for name, surface in surfaces.items():
-            surface.mask_png = pictures.mask_png(total.patch(name).shape, size)
+            patch = assessment.signs[name].patch if name in assessment.signs else total.patch(name)
+            surface.mask_png = pictures.mask_png(patch.shape, size)
     if request.include_probabilities:
         for name, scores in assessment.probabilities(
             View.whole(size, pictures.SCORE_MAP_SIDE)
         ).items():
             surfaces[name].probability_png = pictures.score_png(scores)
     if request.include_overlay:
-        captions = {
-            name: f"{name} {round(surface.share_percent) or '<1'}%"
-            for name, surface in surfaces.items()
-        } | {WOUND: response.summary.replace("²", "2")}
-        for name, surface in surfaces.items():
-            if surface.evidence == common_pb2.EVIDENCE_INVESTIGATIONAL:
-                captions[name] += " (investigational)"
+        captions = {name: f"{name} {_share(s)}{_caveat(s)}" for name, s in surfaces.items()}
+        captions[WOUND] = _summary(response).replace("²", "2") + _caveat(response.wound)
         response.overlay_jpeg = pictures.overlay_jpeg(assessment, captions)

@@ -4,16 +4,18 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from PIL import Image
 from rich.progress import Progress
 
 from woundgauge.api.refusals import refusal_message
 from woundgauge.cli.output import as_dict, console, echo_json, printable
 from woundgauge.errors import InvalidInputError, WoundgaugeError
 from woundgauge.limits import PHOTO_SUFFIXES, check_photo_bytes
-from woundgauge.surfaces import SURFACES
+from woundgauge.surfaces import SURFACES, WOUND
 
 Result = TypeVar("Result")
 _AT_ONCE = 2  # one photo decodes while another is in the networks
@@ -76,7 +78,18 @@ def run_batch(
 
 def _is_visible_file(relative: Path, file: Path) -> bool:
     hidden = any(part.startswith(".") for part in relative.parts)
-    return file.is_file() and not hidden and not file.name.endswith(_OWN_OUTPUTS)
+    own = file.name.endswith(_OWN_OUTPUTS)
+    return file.is_file() and not (hidden or own or _is_mask_of_a_sign(file))
+
+
+def _is_mask_of_a_sign(file: Path) -> bool:
+    """Signs have any name, so theirs is known as a grey PNG beside the same photo's wound mask."""
+    stem = file.stem.rpartition(".")[0]
+    if file.suffix != ".png" or not stem or not file.with_name(f"{stem}.{WOUND}.png").exists():
+        return False
+    with suppress(OSError), Image.open(file) as picture:
+        return picture.mode in ("1", "L")
+    return False
 
 
 def _ahead(

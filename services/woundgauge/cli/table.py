@@ -7,15 +7,21 @@ from woundgauge.cli.output import console
 from woundgauge.v1 import common_pb2, scale_pb2
 from woundgauge.v1 import quantification_pb2 as pb
 
-_DENOMINATORS = {pb.DENOMINATOR_BED: "of bed", pb.DENOMINATOR_BED_AND_PERIWOUND: "of bed + around"}
+_DENOMINATORS = {
+    pb.DENOMINATOR_BED: "of bed",
+    pb.DENOMINATOR_BED_AND_PERIWOUND: "of bed + around",
+    pb.DENOMINATOR_PHOTO: "of photo",
+}
 
 
 def print_assessment(name: str, response: pb.QuantifyResponse) -> None:
     screen = console()
     screen.print(f"{name}: {response.summary}", style="bold")
-    if response.wounds:
+    if response.wounds or _signs_seen(response):
         screen.print(_table(response), soft_wrap=False)
-        if unseen := [surface.name for surface in response.surfaces if not surface.area_px]:
+        # Without a wound, only the signs were looked for, and only they have a share.
+        sought = (each for each in response.surfaces if each.HasField("share_percent"))
+        if unseen := [surface.name for surface in sought if not surface.area_px]:
             screen.print(f"  Looked for and not seen: {', '.join(unseen)}")
     if response.quality.HasField("problem"):
         screen.print(f"  Tissues not assessed: {response.quality.problem.message}")
@@ -36,17 +42,26 @@ def _table(response: pb.QuantifyResponse) -> Table:
     for wound in response.wounds:
         number = f"{wound.number}{' cut off' * wound.cut_off}"
         for surface in (wound.bed, *(seen for seen in wound.surfaces if seen.area_px)):
-            row = (surface.name, _area(surface), _detail(surface), evidence_name(surface.evidence))
-            table.add_row(number, *row)
+            table.add_row(number, *_row(surface))
             number = ""
         if wound.undetermined_percent >= 0.5:
             table.add_row("", "undetermined", "", f"{wound.undetermined_percent:.0f}% of bed")
+    for sign in _signs_seen(response):
+        table.add_row("-" + " cut off" * sign.cut_off, *_row(sign))
     return table
+
+
+def _signs_seen(response: pb.QuantifyResponse) -> list[pb.Surface]:
+    return [s for s in response.surfaces if s.share_of == pb.DENOMINATOR_PHOTO and s.area_px]
+
+
+def _row(surface: pb.Surface) -> tuple[str, ...]:
+    return surface.name, _area(surface), _detail(surface), evidence_name(surface.evidence)
 
 
 def _area(surface: pb.Surface) -> str:
     if not surface.HasField("area_cm2"):
-        return f"{surface.area_px:,.0f}"
+        return f"{surface.area_px:,.0f}{' px' * (surface.share_of == pb.DENOMINATOR_PHOTO)}"
     spread = f" ± {surface.area_uncertainty_cm2:.2f}" * surface.HasField("area_uncertainty_cm2")
     return f"{surface.area_cm2:.2f}{spread}"
 

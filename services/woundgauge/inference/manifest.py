@@ -1,8 +1,10 @@
 """What a bundle says about itself."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from woundgauge.surfaces import check_sign_names
 
 Probability = Annotated[float, Field(gt=0, lt=1)]
 
@@ -73,6 +75,7 @@ class Manifest(_Record):
     format_version: Literal[1] = 1
     outline: Network
     surface: Network | None = None
+    signs: Network | None = None  # a manufacturer's own surfaces, over the whole frame
     dfu: Dfu | None = None
     decisions: Decisions = Decisions()
     # 95% of repeat photos of a wound give an area within this share of their typical one.
@@ -82,9 +85,17 @@ class Manifest(_Record):
     recipe: dict[str, Any]
     training_data: tuple[TrainingData, ...]
 
+    @model_validator(mode="after")
+    def _signs_are_well_named(self) -> Self:
+        if self.signs:
+            check_sign_names(self.sign_names)
+            if twice := set(self.sign_names) & set(self.surfaces):
+                raise ValueError(f"two networks find {min(twice)}")
+        return self
+
     @property
     def networks(self) -> dict[str, Network]:
-        named = {"outline": self.outline, "surface": self.surface}
+        named = {"outline": self.outline, "surface": self.surface, "signs": self.signs}
         if self.dfu:
             named |= {"dfu_first": self.dfu.first, "dfu_second": self.dfu.second}
         return {name: network for name, network in named.items() if network}
@@ -95,7 +106,12 @@ class Manifest(_Record):
 
     @property
     def surfaces(self) -> tuple[str, ...]:
+        """The wound, and what lies in and around it."""
         return (self.surface or self.outline).surfaces
+
+    @property
+    def sign_names(self) -> tuple[str, ...]:
+        return self.signs.surfaces if self.signs else ()
 
 
 class Verified(_Record):

@@ -15,6 +15,7 @@ from woundgauge.photo import Photo
 from woundgauge.photo.quality import Quality, measure_quality
 from woundgauge.quantification import scores
 from woundgauge.quantification.anatomy import Patch, Wound, dissect, trace_beds
+from woundgauge.quantification.signs import Sign, trace_sign
 from woundgauge.surfaces import BED_TISSUES, WOUND
 
 # A 12-megapixel JPEG decodes at a quarter of its size, or at half to locate a marker's edges.
@@ -32,6 +33,7 @@ class Assessment:
     outline_logits: Raster | None  # None where the caller gave the outline
     crops: list[scores.Crop]
     crop_weight: float
+    signs: dict[str, Sign]
 
     def total(self) -> Wound:
         """All wounds as one."""
@@ -40,8 +42,8 @@ class Assessment:
             {name: _merged([w.surfaces[name] for w in self.wounds]) for name in self.surfaces},
         )
 
-    def is_cut_off(self, wound: Wound) -> bool:
-        left, top, right, bottom = wound.bed.shape.bounds
+    def is_cut_off(self, patch: Patch) -> bool:
+        left, top, right, bottom = patch.shape.bounds
         gap = min(left, top, self.photo.width - right, self.photo.height - bottom)
         return gap <= max(1, _FRAME_EDGE * max(self.photo.size))
 
@@ -56,6 +58,8 @@ class Assessment:
         for name in self.surfaces:
             close, say = scores.blended(self.crops, name, view, view)
             found[name] = scores.sigmoid(close) * say * (bed if name in BED_TISSUES else 1 - bed)
+        for name, sign in self.signs.items():
+            found[name] = scores.sigmoid(sign.logits.resampled(view).values)
         return found
 
 
@@ -81,12 +85,15 @@ def assess(
         if not quality.problem:
             crops = networks.crops(photo, (bed.shape.bounds for bed in beds))
     beds.sort(key=lambda bed: -bed.shape.area)
+    sign_logits = {} if quality.problem else networks.signs(photo)
+    signs = {name: trace_sign(name, each, decisions, allowed) for name, each in sign_logits.items()}
     if hints.marker_side_mm:
-        scale = marker_scale(markers, hints.marker_side_mm, beds[0].shape if beds else allowed)
+        subject = beds[0].shape if beds else joined(sign.patch.shape for sign in signs.values())
+        scale = marker_scale(markers, hints.marker_side_mm, subject or allowed)
     surfaces = () if quality.problem else networks.manifest.surfaces[1:]
     wounds = dissect(beds, crops, decisions, allowed)
     return Assessment(
-        photo, quality, scale, wounds, surfaces, outline, crops, decisions.crop_weight
+        photo, quality, scale, wounds, surfaces, outline, crops, decisions.crop_weight, signs
     )
 
 

@@ -2,6 +2,7 @@
 
 import io
 from functools import lru_cache
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from woundgauge.arrays import Floats, Pixels
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.shapes import paint, ring_points
 from woundgauge.quantification.assessment import Assessment
-from woundgauge.surfaces import COLOURS, WOUND
+from woundgauge.surfaces import COLOURS, SIGN_COLOURS, WOUND
 
 SCORE_MAP_SIDE = 1024
 _OVERLAY_SIDE = 1024
@@ -35,12 +36,14 @@ def overlay_jpeg(assessment: Assessment, captions: dict[str, str]) -> bytes:
     view = View(0, 0, *photo.size, columns, rows)
     pixels = Raster.of(photo).resampled(view).values
     total = assessment.total()
-    shapes = {name: patch.shape for name, patch in {**total.surfaces, WOUND: total.bed}.items()}
+    shapes = {name: sign.patch.shape for name, sign in assessment.signs.items()}
+    colours = COLOURS | dict(zip(shapes, cycle(SIGN_COLOURS)))
+    shapes |= {name: patch.shape for name, patch in {**total.surfaces, WOUND: total.bed}.items()}
     if assessment.scale and assessment.scale.marker_corners is not None:
         shapes["marker"] = MultiPolygon([Polygon(assessment.scale.marker_corners)])
     legend: list[tuple[str, tuple[int, int, int]]] = []
     for name, shape in shapes.items():
-        colour = COLOURS.get(name, _OTHER_COLOUR)
+        colour = colours.get(name, _OTHER_COLOUR)
         rings = [(view.from_photo(ring) - 0.5) * 2**_SUBPIXEL_BITS for ring in ring_points(shape)]
         lines = [ring.round().astype(np.int32) for ring in rings]
         cv2.polylines(pixels, lines, True, colour, 2, cv2.LINE_AA, _SUBPIXEL_BITS)

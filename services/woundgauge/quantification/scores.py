@@ -43,6 +43,14 @@ class Networks:
         view = frame_view(photo.size, self.manifest.outline.input_side)
         return Raster.over(view, self._run("outline", photo, [view])[0, 0])
 
+    def signs(self, photo: Photo) -> dict[str, Raster]:
+        """Each sign's logits over the whole frame."""
+        if not (network := self.manifest.signs):
+            return {}
+        view = frame_view(photo.size, network.input_side)
+        (out,) = self._run("signs", photo, [view])
+        return {n: Raster.over(view, v) for n, v in zip(network.surfaces, out, strict=True)}
+
     def crops(self, photo: Photo, wounds: Iterable[Bounds]) -> list[Crop]:
         network = self.manifest.surface
         views = crop_views(wounds, photo.size, network.input_side) if network else []

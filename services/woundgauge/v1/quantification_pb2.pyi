@@ -20,12 +20,14 @@ class Denominator(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     DENOMINATOR_UNSPECIFIED: _ClassVar[Denominator]
     DENOMINATOR_BED: _ClassVar[Denominator]
     DENOMINATOR_BED_AND_PERIWOUND: _ClassVar[Denominator]
+    DENOMINATOR_PHOTO: _ClassVar[Denominator]
 FINDING_UNSPECIFIED: Finding
 FINDING_OPEN_WOUND: Finding
 FINDING_NO_OPEN_WOUND_FOUND: Finding
 DENOMINATOR_UNSPECIFIED: Denominator
 DENOMINATOR_BED: Denominator
 DENOMINATOR_BED_AND_PERIWOUND: Denominator
+DENOMINATOR_PHOTO: Denominator
 
 class QuantifyRequest(_message.Message):
     __slots__ = ("photo", "scale", "outline", "include_masks", "include_probabilities", "include_overlay", "request_id")
@@ -98,7 +100,7 @@ class Wound(_message.Message):
     def __init__(self, number: _Optional[int] = ..., bed: _Optional[_Union[Surface, _Mapping]] = ..., surfaces: _Optional[_Iterable[_Union[Surface, _Mapping]]] = ..., undetermined_percent: _Optional[float] = ..., cut_off: _Optional[bool] = ...) -> None: ...
 
 class Surface(_message.Message):
-    __slots__ = ("name", "evidence", "area_px", "area_cm2", "area_uncertainty_cm2", "perimeter_cm", "length_cm", "width_cm", "share_percent", "share_of", "confidence", "outline", "mask_png", "probability_png")
+    __slots__ = ("name", "evidence", "area_px", "area_cm2", "area_uncertainty_cm2", "perimeter_cm", "length_cm", "width_cm", "share_percent", "share_of", "confidence", "outline", "mask_png", "probability_png", "cut_off")
     NAME_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     AREA_PX_FIELD_NUMBER: _ClassVar[int]
@@ -113,6 +115,7 @@ class Surface(_message.Message):
     OUTLINE_FIELD_NUMBER: _ClassVar[int]
     MASK_PNG_FIELD_NUMBER: _ClassVar[int]
     PROBABILITY_PNG_FIELD_NUMBER: _ClassVar[int]
+    CUT_OFF_FIELD_NUMBER: _ClassVar[int]
     name: str
     evidence: _common_pb2.Evidence
     area_px: float
@@ -127,7 +130,8 @@ class Surface(_message.Message):
     outline: _containers.RepeatedCompositeFieldContainer[_common_pb2.Polygon]
     mask_png: bytes
     probability_png: bytes
-    def __init__(self, name: _Optional[str] = ..., evidence: _Optional[_Union[_common_pb2.Evidence, str]] = ..., area_px: _Optional[float] = ..., area_cm2: _Optional[float] = ..., area_uncertainty_cm2: _Optional[float] = ..., perimeter_cm: _Optional[float] = ..., length_cm: _Optional[float] = ..., width_cm: _Optional[float] = ..., share_percent: _Optional[float] = ..., share_of: _Optional[_Union[Denominator, str]] = ..., confidence: _Optional[float] = ..., outline: _Optional[_Iterable[_Union[_common_pb2.Polygon, _Mapping]]] = ..., mask_png: _Optional[bytes] = ..., probability_png: _Optional[bytes] = ...) -> None: ...
+    cut_off: bool
+    def __init__(self, name: _Optional[str] = ..., evidence: _Optional[_Union[_common_pb2.Evidence, str]] = ..., area_px: _Optional[float] = ..., area_cm2: _Optional[float] = ..., area_uncertainty_cm2: _Optional[float] = ..., perimeter_cm: _Optional[float] = ..., length_cm: _Optional[float] = ..., width_cm: _Optional[float] = ..., share_percent: _Optional[float] = ..., share_of: _Optional[_Union[Denominator, str]] = ..., confidence: _Optional[float] = ..., outline: _Optional[_Iterable[_Union[_common_pb2.Polygon, _Mapping]]] = ..., mask_png: _Optional[bytes] = ..., probability_png: _Optional[bytes] = ..., cut_off: _Optional[bool] = ...) -> None: ...
 
 class QuantifyStreamRequest(_message.Message):
     __slots__ = ("request",)

@@ -4,7 +4,12 @@ import re
 
 from woundgauge.api.fhir.healing import healing_report
 from woundgauge.api.fhir.resources import Bundle, Json, own, quantity
-from woundgauge.api.fhir.wound import ASSESSMENT_PANEL, size_panel, tissue_observation
+from woundgauge.api.fhir.wound import (
+    ASSESSMENT_PANEL,
+    sign_observation,
+    size_panel,
+    tissue_observation,
+)
 from woundgauge.api.plain import invalid_field, to_plain
 from woundgauge.healing.moment import Moment
 from woundgauge.v1 import healing_pb2 as pb
@@ -49,6 +54,8 @@ def _quantification_report(bundle: Bundle, reply: Json) -> str:
             )
         note = f"Wound {wound['number']} of this photo."
         results.append(bundle.observe(ASSESSMENT_PANEL, note, hasMember=members))
+    signs = (each for each in reply.get("surfaces", []) if each.get("share_of") == "photo")
+    results += [sign_observation(bundle, sign) for sign in signs]
     return bundle.report(ASSESSMENT_PANEL, results, _sentence(reply["summary"]))
 
 

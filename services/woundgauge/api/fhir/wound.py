@@ -37,6 +37,20 @@ def size_panel(bundle: Bundle, size: Json) -> Json | None:
     return bundle.observe(panel, evidence=evidence, hasMember=members) if members else None
 
 
+def sign_observation(bundle: Bundle, sign: Json) -> Json:
+    """`sign` has the fields of a `Surface`. We know no standard code for a manufacturer's name."""
+    parts = {"share-of-photo": quantity(sign["share_percent"], "%")}
+    if "area_cm2" in sign:
+        parts["sign-area"] = quantity(sign["area_cm2"], "cm2", sign["cut_off"])
+    seen = sign["area_px"] > 0
+    return bundle.observe(
+        own(f"sign-{sign['name']}-seen", f"Sign seen: {sign['name']}"),
+        evidence=sign["evidence"],
+        valueBoolean=seen,
+        component=[{"code": own(code), "valueQuantity": v} for code, v in parts.items() if seen],
+    )
+
+
 def tissue_observation(
     bundle: Bundle, name: str, seen: bool, share_percent: float | None, evidence: str
 ) -> Json:

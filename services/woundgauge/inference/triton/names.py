@@ -14,6 +14,6 @@ def model_name(bundle: Bundle, model: str) -> str:
 def input_sides(bundle: Bundle) -> dict[str, int]:
     """For each model that the gateway calls."""
     manifest = bundle.manifest
-    first = manifest.dfu.first if manifest.dfu else None
-    networks = {"outline": manifest.outline, "surface": manifest.surface, "dfu": first}
+    networks = {"outline": manifest.outline, "surface": manifest.surface, "signs": manifest.signs}
+    networks["dfu"] = manifest.dfu.first if manifest.dfu else None
     return {name: network.input_side for name, network in networks.items() if network}
