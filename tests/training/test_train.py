@@ -14,8 +14,9 @@ from woundgauge_lab.training import fit
 from woundgauge_lab.training.batches import Batches
 from woundgauge_lab.training.examples import PRESENT, UNKNOWN, load_examples
 from woundgauge_lab.training.export import export_network
-from woundgauge_lab.training.recipe import Recipe
-from woundgauge_lab.training.segmenter import fit_segmenter, masked_loss
+from woundgauge_lab.training.losses import masked_loss
+from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
+from woundgauge_lab.training.segmenter import fit_segmenter
 from woundgauge_lab.training.selection import training_datasets
 
 NETWORK = """
@@ -84,6 +85,29 @@ def test_a_trained_bundle_is_served_and_names_its_data(project):
     assert "another recipe" in train("--out", "other").stderr
 
 
+def test_a_teacher_also_teaches_on_photos_without_labels(project):
+    teacher = """
+    [teacher]
+    view = "both"
+    architecture = "vit"
+    encoder = "test_vit"
+    pretrained = false
+    surfaces = ["wound", "slough"]
+    train_side = 64
+    input_side = 64
+    steps = 2
+    batch = 2
+    """
+    (project / "recipe.toml").write_text(RECIPE + teacher)
+    with (project / "data/here/cases.csv").open("a") as cases:
+        cases.write("\nplain,a.png,,train,plain")
+    assert train("--out", "bundle").exit_code == 0
+    assert "plain" in Client(bundle=project / "bundle").describe().training_data[0].train_groups
+    assert {path.stem for path in project.glob("bundle/*.onnx")} == {"outline", "surface"}
+    (project / "recipe.toml").write_text(RECIPE + teacher.replace(', "slough"', ""))
+    assert "teacher.surfaces lacks slough" in train("--out", "other").stderr
+
+
 def test_leaving_a_dataset_out_drops_the_groups_that_it_shares(project):
     train("--out", "bundle", "--leave-out", "there")
     (data,) = json.loads((project / "bundle/manifest.json").read_text())["training_data"]
@@ -101,19 +125,20 @@ def test_an_interrupted_run_ends_with_the_same_weights(project, monkeypatch):
             raise KeyboardInterrupt
         return draw(batches, step)
 
-    monkeypatch.setattr(fit, "_CHECKPOINT_EVERY", 2)
+    monkeypatch.setattr(fit, "_CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(Batches, "draw", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         fit_segmenter(recipe, examples, project / "resumed.pt")
     resumed = fit_segmenter(recipe, examples, project / "resumed.pt").state_dict()
-    assert drawn == [0, 1, 2, 3, 2, 3]
+    assert drawn == [0, 1, 2, 3, 3]
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
 
 
 def test_an_unknown_label_teaches_nothing():
     logits = torch.zeros(1, 2, 4, 4, requires_grad=True)
     codes = torch.tensor([PRESENT, UNKNOWN]).view(1, 2, 1, 1).expand(1, 2, 4, 4)
-    masked_loss(logits, codes).backward()
+    recipe = NetworkRecipe(view="crop", encoder="", steps=1, input_side=32)
+    masked_loss(logits, codes, recipe).backward()
     assert (logits.grad[0, 0] < 0).all() and (logits.grad[0, 1] == 0).all()
 
 

@@ -1,18 +1,15 @@
-"""Synthetic things that are not wounds: floors, cloths, colour cards, rulers, coins and markers."""
+"""Things that are not wounds: floors, cloths, colour cards, rulers, coins, markers and print."""
 
-from functools import cache
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
-import skimage.data
 from numpy.random import Generator
 
 from woundgauge.arrays import Floats, Mask, Pixels
 
-_SCENES = ("coffee", "chelsea", "rocket", "brick", "grass", "gravel", "astronaut", "page")
 
-
-def add_clutter(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
+def add_clutter(pixels: Pixels, keep: Mask, rng: Generator, scenes: Sequence[Pixels] = ()) -> Mask:
     """Paint clutter into square `pixels`, clear of `keep`. Returns what was painted over."""
     side = len(pixels)
     clearance = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3).clip(0, side)
@@ -24,35 +21,40 @@ def add_clutter(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
 
     if rng.random() < 0.25:
         _dye_neutrals(pixels, clearance, rng)
-    if rng.random() < 0.22:
+    if rng.random() < 0.25:
         beside = ~_limb(keep, rng) & (clearance > rng.uniform(8, 30))
-        paint(backdrop(side, rng), _soft(beside, rng))
+        paint(backdrop(side, rng, scenes), _soft(beside, rng))
     for _ in range(rng.choice(3, p=[0.65, 0.25, 0.1])):
-        layer, where = _place(_prop(rng), side, rng)
+        layer, where = _place(_prop(rng, scenes), side, rng)
         if not (where & (clearance < 3)).any():
             paint(layer, _soft(where, rng))
     return covered
 
 
-def backdrop(side: int, rng: Generator) -> Pixels:
-    """A floor, a cloth or a room."""
-    kind = rng.integers(4)
-    if kind == 0:
-        scene = _scene(_SCENES[rng.integers(len(_SCENES))])
-        size = int(rng.uniform(0.25, 1) * min(scene.shape[:2]))
+def cut_out(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
+    """Fill all but `keep` with one colour, as people do to hide the patient."""
+    away = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3)
+    covered = away > rng.uniform(0, 4) ** 2
+    pixels[covered] = 255 * rng.integers(2, size=3) if rng.random() < 0.5 else _colour(rng)
+    return np.asarray(covered)
+
+
+def backdrop(side: int, rng: Generator, scenes: Sequence[Pixels] = ()) -> Pixels:
+    """A floor, a cloth or a room: part of one of the photos `scenes`, or synthetic."""
+    if scenes and rng.random() < 0.75:
+        scene = np.rot90(scenes[rng.integers(len(scenes))], rng.integers(4))
+        size = int(rng.uniform(0.25, 1) * min(scene.shape[:2])) or 1
         top, left = (rng.integers(extent - size + 1) for extent in scene.shape[:2])
         layer = cv2.resize(scene[top : top + size, left : left + size], (side, side))
-        if rng.random() < 0.5:
-            layer = _tinted(layer, _colour(rng) / 160)
-    else:
-        layer = np.empty((side, side, 3), np.uint8)
-        layer[:] = _colour(rng)
-        if kind == 1:
-            _scatter_shapes(layer, rng)
-        elif kind == 2:
-            pitch, joint = rng.integers(8, 90), rng.integers(1, 6)
-            lines = np.arange(side) % pitch < joint
-            layer[lines] = layer[:, lines] = _colour(rng)
+        return cv2.transform(layer, np.diag(_colour(rng) / 160)) if rng.random() < 0.25 else layer
+    layer, kind = np.empty((side, side, 3), np.uint8), rng.integers(3)
+    layer[:] = _colour(rng)
+    if kind == 1:
+        _scatter_shapes(layer, rng)
+    elif kind == 2:
+        pitch, joint = rng.integers(8, 90), rng.integers(1, 6)
+        lines = np.arange(side) % pitch < joint
+        layer[lines] = layer[:, lines] = _colour(rng)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     folds = smooth_noise(
         side, int(rng.integers(2, 6)), int(rng.integers(2, 24)), rng
@@ -65,12 +67,6 @@ def backdrop(side: int, rng: Generator) -> Pixels:
 def smooth_noise(side: int, rows: int, columns: int, rng: Generator) -> Floats:
     coarse = rng.standard_normal((rows, columns), dtype=np.float32)
     return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
-
-
-@cache
-def _scene(name: str) -> Pixels:
-    pixels = getattr(skimage.data, name)()
-    return np.dstack([pixels] * 3) if pixels.ndim == 2 else np.asarray(pixels)
 
 
 def _colour(rng: Generator) -> Floats:
@@ -100,7 +96,7 @@ def _dye_neutrals(pixels: Pixels, clearance: Floats, rng: Generator) -> None:
     smooth = cv2.blur(pixels, (5, 5)).astype(np.float32)
     warmth = (smooth[..., 0] - smooth[..., 1]) / (smooth[..., 0] + 20)
     alpha = ((0.09 - warmth) / 0.04).clip(0, 1) * ((clearance - 15) / 15).clip(0, 1)
-    dyed = _tinted(pixels, _colour(rng) / rng.uniform(110, 220))
+    dyed = cv2.transform(pixels, np.diag(_colour(rng) / rng.uniform(110, 220)))
     pixels[:] = cv2.blendLinear(dyed, pixels, alpha, 1 - alpha)
 
 
@@ -116,9 +112,9 @@ def _limb(keep: Mask, rng: Generator) -> Mask:
     return np.asarray(np.abs(across + 8 * smooth_noise(side, 3, 3, rng)) < reach)
 
 
-def _prop(rng: Generator) -> Pixels:
-    """An RGBA colour card, ruler, marker or coin."""
-    kind = rng.integers(4)
+def _prop(rng: Generator, scenes: Sequence[Pixels]) -> Pixels:
+    """An RGBA colour card, ruler, marker, line of print, piece of a scene, or coin."""
+    kind = rng.integers(6)
     paper = [*[int(rng.integers(170, 256))] * 3, 255]
     if kind == 0:
         rows, columns, gap = rng.integers(1, 5), rng.integers(3, 7), rng.integers(0, 4)
@@ -136,6 +132,16 @@ def _prop(rng: Generator) -> Pixels:
         prop[:] = paper
         markers = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
         prop[8:56, 8:56][markers.generateImageMarker(int(rng.integers(50)), 48) == 0, :3] = 25
+    elif kind == 3:
+        prop = np.zeros((32, 160, 4), np.uint8)
+        prop[..., :3] = ink = _colour(rng).round()
+        text = "".join(rng.choice([*"0123456789/ :abcdeLMNOPR"], 9))
+        cv2.putText(prop, text, (2, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (*ink.tolist(), 255), 2)
+    elif kind == 4:
+        prop = np.zeros((96, 96, 4), np.uint8)
+        corners = cv2.convexHull(rng.integers(96, size=(5, 2), dtype=np.int32))
+        cv2.fillConvexPoly(prop, corners, (0, 0, 0, 255))
+        prop[..., :3] = backdrop(96, rng, scenes)
     else:
         relief = 1 + rng.uniform(0, 0.12) * smooth_noise(64, 12, 12, rng)[..., None]
         disc = cv2.circle(np.zeros((64, 64), np.uint8), (32, 32), 30, 255, -1, cv2.LINE_AA)

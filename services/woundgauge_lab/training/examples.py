@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -13,7 +14,7 @@ from woundgauge.surfaces import WOUND
 from woundgauge_verification.datasets import Case, Dataset, Label
 
 ABSENT, PRESENT, UNKNOWN = 0, 1, 2
-HEALTHY = "healthy"
+HEALTHY, BACKGROUND = "healthy", "background"  # classes of photos that show no wound
 _LONG_SIDE = 768  # no recipe looks closer than this
 
 
@@ -25,6 +26,7 @@ class Example:
     labels: dict[str, Pixels]  # ABSENT, PRESENT or UNKNOWN for each pixel
     healthy: bool
     model_labelled: bool
+    background: bool = False  # it shows no skin either
 
     def shows(self, surface: str) -> bool:
         return surface in self.labels and PRESENT in self.labels[surface]
@@ -35,12 +37,18 @@ class Example:
 
 
 def load_examples(
-    datasets: Sequence[Dataset], split: str, surfaces: Sequence[str]
+    datasets: Sequence[Dataset], split: str, surfaces: Sequence[str], unlabelled: bool = False
 ) -> list[Example]:
-    """The cases that say something about any of `surfaces`."""
-    cases = ((dataset, case) for dataset in datasets for case in dataset.cases)
-    loaded = (_load(dataset, case, surfaces) for dataset, case in cases if case.split == split)
-    return [example for example in loaded if example]
+    """The cases that say something about any of `surfaces`, or with `unlabelled`, all."""
+    cases = [(each, case) for each in datasets for case in each.cases if case.split == split]
+    with ThreadPoolExecutor() as pool:
+        examples = [*filter(None, pool.map(lambda pair: _load(*pair, surfaces, unlabelled), cases))]
+    by_people = {each.case.image: each.labels for each in examples if not each.model_labelled}
+    for example in examples:  # where both labelled a surface, people have the say
+        example.labels.update(
+            by_people.get(example.case.image, {}) if example.model_labelled else {}
+        )
+    return examples
 
 
 def examples_digest(examples: Sequence[Example]) -> str:
@@ -51,10 +59,13 @@ def examples_digest(examples: Sequence[Example]) -> str:
     return digest.hexdigest()
 
 
-def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | None:
-    healthy = dataset.class_of(case) == HEALTHY
+def _load(
+    dataset: Dataset, case: Case, surfaces: Sequence[str], unlabelled: bool
+) -> Example | None:
+    kind = dataset.class_of(case)
+    healthy = kind in (HEALTHY, BACKGROUND)
     reference = {name: label for name, label in dataset.reference(case).items() if name in surfaces}
-    if case.image is None or not (healthy or reference):
+    if case.image is None or not (healthy or reference or unlabelled):
         return None
     pixels = decode_photo(case.image.read_bytes(), _LONG_SIDE).pixels
     shrink = min(1.0, _LONG_SIDE / max(pixels.shape))
@@ -67,7 +78,8 @@ def _load(dataset: Dataset, case: Case, surfaces: Sequence[str]) -> Example | No
     model_labelled = not dataset.by_people(case)
     if model_labelled and WOUND in labels and not healthy:
         _settle_doubts_at_the_bed(labels)
-    return Example(dataset.name, case, pixels, labels, healthy, model_labelled)
+        _leave_callus_open(labels)
+    return Example(dataset.name, case, pixels, labels, healthy, model_labelled, kind == BACKGROUND)
 
 
 def _settle_doubts_at_the_bed(labels: dict[str, Pixels]) -> None:
@@ -82,6 +94,13 @@ def _settle_doubts_at_the_bed(labels: dict[str, Pixels]) -> None:
     for name, codes in labels.items():
         if name == WOUND or PRESENT not in codes:
             codes[near & (codes == UNKNOWN)] = ABSENT
+
+
+def _leave_callus_open(labels: dict[str, Pixels]) -> None:
+    """People draw callus far wider than the model does, and take in macerated callus."""
+    rims = [labels[name] for name in ("callus", "maceration") if name in labels]
+    if "callus" in labels and any(PRESENT in codes for codes in rims):
+        labels["callus"][(labels["callus"] == ABSENT) & (labels[WOUND] != PRESENT)] = UNKNOWN
 
 
 def _codes(label: Label, size: tuple[int, int]) -> Pixels:

@@ -1,18 +1,21 @@
 """The training loop: seeded, checkpointed and resumable."""
 
-import copy
-from collections.abc import Callable
+import os
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import cv2
 import structlog
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
 from woundgauge.errors import InvalidInputError
 from woundgauge_lab.training.recipe import Schedule
 
-_CHECKPOINT_EVERY = 200
+_CHECKPOINT_SECONDS = 60
 _log = structlog.get_logger()
 
 
@@ -23,12 +26,16 @@ def fit(
     draw: Callable[[int], tuple[object, object]],
     loss_of: Callable[[Tensor, Tensor], Tensor],
     checkpoint: Path,
-    data_digest: str,
-) -> nn.Module:
-    """Train from `checkpoint` if it exists. Returns the running average of the weights."""
+    origin: dict[str, str],
+) -> None:
+    """Train from `checkpoint` if it exists. `network` ends with its weights' running average.
+
+    `loss_of` takes a batch as `draw` gives it. `origin` names all else that the weights depend on.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = copy.deepcopy(network).eval()
+    network.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    weights = [each for each in network.state_dict().values() if each.is_floating_point()]
+    average = [each.clone() for each in weights]
     pretrained = set(encoder.parameters())
     groups = [
         [p for p in network.parameters() if (p in pretrained) == is_] for is_ in (True, False)
@@ -36,38 +43,70 @@ def fit(
     optimiser = torch.optim.AdamW(
         [{"params": group} for group in groups], weight_decay=recipe.weight_decay, fused=True
     )
-    parts: dict[str, Any] = {"network": network, "average": average, "optimiser": optimiser}
     # A trained network can be exported at any side.
-    run = {"recipe": recipe.model_dump(exclude={"export_side"}), "data": data_digest}
-    start = _restore(checkpoint, run, parts) if checkpoint.exists() else 0
+    run = {"recipe": recipe.model_dump(exclude={"export_side"}), **origin}
+    start = 0
+    if checkpoint.exists():
+        state = _read(checkpoint, run)
+        network.load_state_dict(state["network"])
+        optimiser.load_state_dict(state["optimiser"])
+        start, average = state["step"], [each.to(device) for each in state["average"]]
     # Without hardware for it, bfloat16 is slower than float32.
     reduced = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    losses = []
-    for step in range(start, recipe.steps):
+    losses, saved = [], time.monotonic()
+    steps = range(start, recipe.steps)
+    for step, batch in zip(steps, _batches(draw, steps, device), strict=True):
+        if step in (start, recipe.frozen_steps):
+            encoder.requires_grad_(step >= recipe.frozen_steps)
         for group, share in zip(
             optimiser.param_groups, (recipe.encoder_rate_share, 1), strict=True
         ):
             group["lr"] = recipe.learning_rate * share * _schedule(step / recipe.steps)
-        inputs, targets = (torch.as_tensor(array, device=device) for array in draw(step))
         with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
-            outputs = network(inputs)
-        loss = loss_of(outputs.float(), targets)
+            loss = loss_of(*(each.to(device, non_blocking=True) for each in batch))
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        nn.utils.clip_grad_norm_(groups[0] + groups[1], 2.0)
         optimiser.step()
-        _blend(average, network, max(0.004, 9 / (step + 10)))
-        losses.append(loss.item())
-        if (step + 1) % _CHECKPOINT_EVERY == 0 or step + 1 == recipe.steps:
-            state = {name: part.state_dict() for name, part in parts.items()}
+        torch._foreach_lerp_(average, weights, max(0.004, 9 / (step + 10)))
+        losses.append(loss.detach())
+        if time.monotonic() - saved > _CHECKPOINT_SECONDS or step + 1 == recipe.steps:
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             unfinished = checkpoint.with_suffix(".part")
-            torch.save({**state, "step": step + 1, "run": run}, unfinished)
+            torch.save({**state, "average": average, "step": step + 1, "run": run}, unfinished)
             unfinished.replace(checkpoint)
-            _log.info(
-                "trained", network=checkpoint.stem, step=step + 1, loss=sum(losses) / len(losses)
-            )
-            losses.clear()
-    return average.cpu()
+            mean = round(torch.stack(losses).mean().item(), 4)
+            _log.info("trained", network=checkpoint.stem, step=step + 1, loss=mean)
+            losses, saved = [], time.monotonic()
+    torch._foreach_copy_(weights, average)
+    network.cpu().eval()
+
+
+def _batches(
+    draw: Callable[[int], tuple[object, object]], steps: range, device: torch.device
+) -> Iterable[list[Tensor]]:
+    """A GPU outruns one core's drawing, so there the other cores draw ahead."""
+    ahead = device.type == "cuda" and len(steps) > 0
+    return DataLoader(
+        _Draws(draw),
+        batch_size=None,
+        sampler=steps,
+        num_workers=min(12, os.cpu_count() or 1) if ahead else 0,
+        pin_memory=ahead,
+        worker_init_fn=_use_one_thread,
+    )
+
+
+class _Draws(torch.utils.data.Dataset[tuple[object, object]]):
+    def __init__(self, draw: Callable[[int], tuple[object, object]]) -> None:
+        self._draw = draw
+
+    def __getitem__(self, step: int) -> tuple[object, object]:
+        return self._draw(step)
+
+
+def _use_one_thread(_worker: int) -> None:
+    cv2.setNumThreads(1)
 
 
 def _schedule(progress: float) -> float:
@@ -75,21 +114,12 @@ def _schedule(progress: float) -> float:
     return min((progress + 1e-3) / 0.02, 1.0, (1 - progress) / 0.6)
 
 
-@torch.no_grad()
-def _blend(average: nn.Module, network: nn.Module, weight: float) -> None:
-    for old, new in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
-        if old.is_floating_point():
-            old.lerp_(new, weight)
-
-
-def _restore(checkpoint: Path, run: dict[str, Any], parts: dict[str, Any]) -> int:
-    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
-    if changed := [key for key in run if run[key] != state["run"][key]]:
+def _read(checkpoint: Path, run: dict[str, Any]) -> dict[str, Any]:
+    state: dict[str, Any] = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if changed := [key for key in run | state["run"] if run.get(key) != state["run"].get(key)]:
         raise InvalidInputError(
             "CHECKPOINT_MISMATCH",
             f"{checkpoint} was trained with another {' and '.join(changed)}. "
             "Delete it, or choose another --work folder.",
         )
-    for name, part in parts.items():
-        part.load_state_dict(state[name])
-    return int(state["step"])
+    return state

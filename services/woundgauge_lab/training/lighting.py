@@ -12,7 +12,7 @@ def relight(pixels: Pixels, wound: Mask, rng: Generator) -> Pixels:
     side = len(pixels)
     strength = rng.choice([0.4, 1.0, 1.6], p=[0.4, 0.45, 0.15])
     light = pixels.astype(np.float32)
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         # The change fades far from the edge, or it would give the outline away.
         near = cv2.blur(cv2.dilate(wound.astype(np.float32), np.ones((9, 9))), (25, 25))
         melanin = rng.uniform(0.35, 0.8) ** np.array([0.9, 1.05, 1.12], np.float32)
@@ -34,8 +34,9 @@ def _degrade(pixels: Pixels, rng: Generator) -> Pixels:
         blurred = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 1.6))
         pixels = blurred if focus < 0.18 else cv2.addWeighted(pixels, 1.7, blurred, -0.7, 0)
     if rng.random() < 0.2:
-        noise = rng.standard_normal(pixels.shape, dtype=np.float32) * rng.uniform(1, 7)
-        pixels = (pixels + noise).clip(0, 255).astype(np.uint8)
+        noise = np.frombuffer(rng.bytes(pixels.size), np.uint8).reshape(pixels.shape)
+        gain = rng.uniform(0.01, 0.09)
+        pixels = cv2.addWeighted(pixels, 1, noise, gain, -127.5 * gain)
     if rng.random() < 0.15:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))]
         pixels = np.asarray(

@@ -1,11 +1,15 @@
 """The segmentation network, from bytes of RGB to logits."""
 
+from typing import Any
+
 import segmentation_models_pytorch as smp
 import torch
 from torch import Tensor, nn
 
 from woundgauge.errors import InvalidInputError
 from woundgauge_lab.training.recipe import NetworkRecipe
+from woundgauge_lab.training.slim import SlimSegmenter
+from woundgauge_lab.training.transformer import TransformerSegmenter
 
 
 class Normalise(nn.Module):
@@ -27,30 +31,44 @@ class Normalise(nn.Module):
 
 
 class Segmenter(nn.Module):
-    """A U-Net with as many decoder stages as the recipe has channels.
-
-    Three stages give logits at a quarter of the input's side. They interpolate to a smooth edge,
-    and the two stages left out would cost more than the rest of the network.
-    """
-
     def __init__(self, recipe: NetworkRecipe, pretrained: bool = False) -> None:
         super().__init__()
-        channels = recipe.decoder_channels
         self.normalise = Normalise()
         try:
-            self.unet = smp.Unet(
-                recipe.encoder,
-                encoder_weights=pretrained or None,
-                decoder_channels=(*channels, 1, 1)[:5],
-            )
-        except (KeyError, RuntimeError) as error:
+            self.body: Any = _body(recipe, pretrained)
+        except (KeyError, RuntimeError, TypeError) as error:
             message = f"The encoder {recipe.encoder} cannot be loaded: {error}"
             raise InvalidInputError("RECIPE_INVALID", message) from None
-        self.unet.decoder.blocks = self.unet.decoder.blocks[: len(channels)]
-        head = nn.Conv2d(channels[-1], len(recipe.surfaces), 3, padding=1)
-        nn.init.constant_(head.get_parameter("bias"), -3.0)  # most pixels are background
-        self.unet.segmentation_head = head
+        nn.init.constant_(self.body.head.bias, -3.0)  # most pixels are background
 
     def forward(self, pixels: Tensor) -> Tensor:
-        logits: Tensor = self.unet(self.normalise(pixels))
-        return logits
+        return self.with_features(pixels)[0]
+
+    def with_features(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits, and the encoder's deepest features."""
+        logits, features = self.body(self.normalise(pixels))
+        return logits, features
+
+
+class _Published(nn.Module):
+    """An architecture from the literature, as segmentation-models-pytorch builds it."""
+
+    def __init__(self, recipe: NetworkRecipe, pretrained: bool) -> None:
+        super().__init__()
+        model = smp.create_model(
+            recipe.architecture, recipe.encoder, pretrained or None, classes=len(recipe.surfaces)
+        )
+        self.encoder, self.decoder = model.encoder, model.decoder
+        self.head = model.segmentation_head[0]  # without its upsampling, which the device does
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        maps = self.encoder(image)
+        return self.head(self.decoder(maps)), maps[-1]
+
+
+def _body(recipe: NetworkRecipe, pretrained: bool) -> nn.Module:
+    if recipe.architecture == "slim":
+        return SlimSegmenter(recipe, pretrained)
+    if recipe.architecture == "vit":
+        return TransformerSegmenter(recipe, pretrained)
+    return _Published(recipe, pretrained)

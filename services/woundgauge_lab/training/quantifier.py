@@ -13,6 +13,7 @@ from woundgauge.inference.embedded import EmbeddedBackend
 from woundgauge.inference.manifest import Manifest, Network
 from woundgauge.quantification.scores import Networks
 from woundgauge.quantification.views import frame_view
+from woundgauge_lab.training.distillation import Teacher
 from woundgauge_lab.training.examples import Example, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.provenance import training_data
@@ -27,19 +28,28 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
     """Checkpoints go to `work`. Running it again goes on from them."""
     last = recipe.surface or recipe.outline
     tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
-    stages = {name: stage for name, stage in recipe if isinstance(stage, NetworkRecipe)}
     # All loaded first, so that a fault in the data shows now and not after an hour.
-    train = {name: examples_for(s, datasets, "train", s.surfaces) for name, s in stages.items()}
+    train = {
+        name: examples_for(
+            stage, datasets, "train", stage.surfaces, bool(recipe.teacher) and name != "teacher"
+        )
+        for name, stage in recipe
+        if isinstance(stage, NetworkRecipe)
+    }
     used = [(each.dataset, each.case) for examples in (tune, *train.values()) for each in examples]
 
+    teacher = None
+    if recipe.teacher:
+        trained = fit_segmenter(recipe.teacher, train["teacher"], work / "teacher.pt")
+        teacher = Teacher(trained, recipe.teacher)
     networks = {
-        name: _export(
-            fit_segmenter(stage, train[name], work / f"{name}.pt"),
+        name: export_stage(
+            fit_segmenter(stage, train[name], work / f"{name}.pt", teacher),
             stage,
             tune,
             out / f"{name}.onnx",
         )
-        for name, stage in stages.items()
+        for name, stage in recipe.stages.items()
     }
     manifest = Manifest(
         outline=networks["outline"],
@@ -61,9 +71,14 @@ def finish_bundle(manifest: Manifest, tune: Sequence[Example], out: Path) -> Non
 
 
 def examples_for(
-    recipe: NetworkRecipe, datasets: Sequence[Dataset], split: str, must_show: Sequence[str]
+    recipe: NetworkRecipe,
+    datasets: Sequence[Dataset],
+    split: str,
+    must_show: Sequence[str],
+    taught: bool = False,
 ) -> list[Example]:
-    examples = load_examples(datasets, split, recipe.surfaces)
+    """With a teacher, photos without labels serve too."""
+    examples = load_examples(datasets, split, recipe.surfaces, unlabelled=taught)
     examples = [each for each in examples if recipe.model_labelled or not each.model_labelled]
     for name in must_show:
         if not any(each.shows(name) for each in examples):
@@ -73,7 +88,7 @@ def examples_for(
     return examples
 
 
-def _export(
+def export_stage(
     network: nn.Module, recipe: NetworkRecipe, tune: Sequence[Example], path: Path
 ) -> Network:
     side = recipe.export_side or recipe.input_side

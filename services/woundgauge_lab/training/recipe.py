@@ -19,6 +19,7 @@ class Schedule(BaseModel):
     encoder: str
     pretrained: bool = True
     steps: PositiveInt
+    frozen_steps: int = Field(0, ge=0)  # the first steps, in which the encoder does not learn
     batch: int = Field(16, ge=2)
     learning_rate: PositiveFloat = 2e-3
     encoder_rate_share: PositiveFloat = 0.4
@@ -30,14 +31,17 @@ class NetworkRecipe(Schedule):
     """One segmentation network."""
 
     # "frame" trains on parts of whole photos; "crop" on one wound with a margin.
-    view: Literal["frame", "crop"]
-    decoder_channels: tuple[PositiveInt, ...] = Field((96, 64, 32), min_length=3, max_length=5)
+    view: Literal["frame", "crop", "both"]
+    architecture: Literal["slim", "vit", "unet", "deeplabv3", "pspnet", "fpn"] = "slim"
+    decoder_channels: tuple[PositiveInt, ...] = Field((96, 64, 32), min_length=2, max_length=4)
     surfaces: tuple[str, ...] = (WOUND,)
+    loss: Literal["mixed", "dice"] = "mixed"
     train_side: PositiveInt = Field(224, multiple_of=32)
     input_side: PositiveInt = Field(multiple_of=32)
     export_side: PositiveInt | None = Field(None, multiple_of=32)
     healthy_share: float = Field(0.04, ge=0, lt=1)
     model_labelled: bool = False  # whether to learn from labels that a model made
+    feature_weight: float = Field(0, ge=0)  # of matching the teacher's features
 
     @model_validator(mode="after")
     def _wound_comes_first(self) -> Self:
@@ -50,8 +54,21 @@ class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format_version: Literal[1] = 1
+    teacher: NetworkRecipe | None = None  # trained first; the others learn from it too
     outline: NetworkRecipe
     surface: NetworkRecipe | None = None
+
+    @property
+    def stages(self) -> dict[str, NetworkRecipe]:
+        """The networks that go into the bundle."""
+        return {"outline": self.outline} | ({"surface": self.surface} if self.surface else {})
+
+    @model_validator(mode="after")
+    def _teacher_knows_every_surface(self) -> Self:
+        taught = {name for stage in self.stages.values() for name in stage.surfaces}
+        if self.teacher and (unknown := taught - set(self.teacher.surfaces)):
+            raise ValueError(f"teacher.surfaces lacks {min(unknown)}")
+        return self
 
     @classmethod
     def load(cls, path: Path) -> "Recipe":

@@ -47,15 +47,16 @@ def fit_cnn(
     torch.manual_seed(schedule.seed)
     network = Cnn(schedule.encoder, schedule.pretrained and not checkpoint.exists())
     windows = Windows(sources, recipe)
-    return fit(
+    fit(
         network,
         network.encoder,
         schedule,
         lambda step: windows.draw(schedule.batch, schedule.seed, step),
-        _loss,
+        lambda pixels, ulcers: _loss(network(pixels).float(), ulcers),
         checkpoint,
-        sources_digest(sources, (recipe.input_side, recipe.emphasis)),
+        {"data": sources_digest(sources, (recipe.input_side, recipe.emphasis))},
     )
+    return network
 
 
 def _loss(outputs: Tensor, ulcers: Tensor) -> Tensor:

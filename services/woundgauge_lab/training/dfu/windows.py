@@ -14,12 +14,12 @@ from woundgauge_lab.training.clutter import add_clutter, backdrop
 from woundgauge_lab.training.dfu.recipe import DfuRecipe
 from woundgauge_lab.training.dfu.sources import Source
 from woundgauge_lab.training.lighting import relight
+from woundgauge_lab.training.lures import Lures, grown
 from woundgauge_verification.datasets.wound_free import skin_coloured
 
 _BACKDROP_SHARE, _CLUTTER_SHARE, _WIDE_SHARE = 0.02, 0.3, 0.17
 _LEAST_WOUND = 0.002  # of a window's area; a smaller wound is for a close-up to show
 _MOST_ERASED = 0.03
-_GRID = 64
 
 
 class Windows:
@@ -75,10 +75,8 @@ class _Scene:
             wound = self._mask(source.wound, view)
             return (self._pixels(view), wound) if wound.mean() >= _LEAST_WOUND else None
         for _ in range(6):
-            cell = rng.choice(_GRID**2, p=self._lures)
-            centre = np.add(divmod(cell, _GRID)[::-1], 0.5) * self._size / _GRID
             extent = self._size.max() * np.exp(rng.uniform(np.log(0.17), np.log(0.6)))
-            view = self._view(centre, extent, rng, 0.3)
+            view = self._view(self._lures.pick(rng), extent, rng, 0.3)
             left, top, right, bottom = np.add(view.bounds, [-8, -8, 8, 8]).clip(0).astype(int)
             if source.clear[top:bottom, left:right].all():
                 pixels = self._pixels(view)
@@ -96,9 +94,9 @@ class _Scene:
             return None
         erased = wound
         if ulcer:  # erase some skin too, or the smear itself would mean healthy
-            erased = np.roll(wound, rng.integers(-40, 41, 2), (0, 1)) & ~_grown(wound, 21)
+            erased = np.roll(wound, rng.integers(-40, 41, 2), (0, 1)) & ~grown(wound, 21)
         if erased.mean() <= _MOST_ERASED:
-            pixels = cv2.inpaint(pixels, _grown(erased, 11).astype(np.uint8), 2, cv2.INPAINT_NS)
+            pixels = cv2.inpaint(pixels, grown(erased, 11).astype(np.uint8), 2, cv2.INPAINT_NS)
         return pixels, wound & ulcer
 
     def _view(self, centre: Points, extent: float, rng: Generator, wander: float) -> View:
@@ -121,18 +119,5 @@ class _Scene:
         return cv2.connectedComponentsWithStats(np.asarray(self._source.wound, np.uint8))[2][1:]
 
     @cached_property
-    def _lures(self) -> Floats:
-        """The odds of each cell: high for spots on skin that stand out, as nails and callus do."""
-        grid = (_GRID, _GRID)
-        small = cv2.resize(self._source.pixels, (4 * _GRID,) * 2, interpolation=cv2.INTER_AREA)
-        lab = cv2.cvtColor(cv2.resize(small, grid), cv2.COLOR_RGB2LAB) * np.array([0.3, 1.5, 1])
-        contrast = np.linalg.norm(lab - cv2.GaussianBlur(lab, (0, 0), 2.5), axis=2)
-        skin = cv2.blur(cv2.resize(skin_coloured(small).astype(np.float32), grid), (7, 7))
-        clear = cv2.resize(np.asarray(self._source.clear, np.uint8), grid) > 0
-        odds = (contrast + 1) ** 1.5 * (skin + 0.1) ** 2 * ~_grown(~clear, 11) + 1e-6
-        return np.asarray(odds / odds.sum()).ravel()
-
-
-def _grown(mask: Mask, diameter: int) -> Mask:
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), disc) > 0)
+    def _lures(self) -> Lures:
+        return Lures(self._source.pixels, np.asarray(self._source.clear))
