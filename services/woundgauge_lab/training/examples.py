@@ -75,7 +75,7 @@ def _load(
         labels = dict.fromkeys(surfaces, np.full((height, width), ABSENT, np.uint8))
     else:
         labels = {name: _codes(label, (width, height)) for name, label in reference.items()}
-    model_labelled = not dataset.by_people(case)
+    model_labelled = kind != BACKGROUND and not dataset.by_people(case)
     if model_labelled and WOUND in labels and not healthy:
         _settle_doubts_at_the_bed(labels)
         _leave_callus_open(labels)
