@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from woundgauge.cli.options import FOLDER
+from woundgauge.cli.options import FOLDER, bundle_option
 
 if TYPE_CHECKING:
     from woundgauge_verification.datasets import Dataset
@@ -43,6 +43,13 @@ if TYPE_CHECKING:
     help="Train only the ulcer classifier, and write it to --out with the rest of BUNDLE.",
 )
 @click.option(
+    "--signs",
+    is_flag=True,
+    help="Train only the recipe's [signs], your own surfaces, and write them to --out with the "
+    "rest of the shipped bundle, or of --bundle.",
+)
+@bundle_option
+@click.option(
     "--compare-backbones",
     "compare",
     is_flag=True,
@@ -55,16 +62,23 @@ def train(
     recipe_file: Path | None,
     leave_out: tuple[str, ...],
     base: Path | None,
+    signs: bool,
+    bundle: Path | None,
     compare: bool,
 ) -> None:
     """Train a bundle on the `train` splits, and tune it on `tune`. Run it again to resume.
 
-    A first run makes the networks that measure. A second, with --ulcer, adds the classifier.
+    A first run makes the networks that measure. A second, with --ulcer, adds the classifier,
+    and one with --signs adds surfaces of your own.
     """
     if not find_spec("segmentation_models_pytorch"):
         raise click.ClickException("Training needs the `lab` extra: pip install '.[lab]'")
     if compare == bool(out):
         raise click.UsageError("Give either --out or --compare-backbones.")
+    if signs and (base or compare or not recipe_file):
+        raise click.UsageError("--signs needs --recipe and --out, and does not go with --ulcer.")
+    if bundle and not signs:
+        raise click.UsageError("--bundle goes with --signs.")
     from woundgauge.inference.bundle import MANIFEST_FILE
     from woundgauge.logs import configure_logs
     from woundgauge_lab.training.selection import training_datasets
@@ -77,6 +91,8 @@ def train(
         return _compare_backbones(recipe_file, datasets, work / "dfu")
     if base:
         _train_classifier(base, recipe_file, datasets, work / "dfu", out)
+    elif signs and recipe_file:
+        _train_signs(bundle, recipe_file, datasets, work, out)
     else:
         _train_quantifier(recipe_file, datasets, work, out)
     click.echo(f"Wrote {out}. Judge it with `woundgauge verify --bundle {out} --split tune`.")
@@ -104,6 +120,18 @@ def _train_classifier(
     from woundgauge_lab.training.dfu.classifier import add_classifier
 
     add_classifier(bundle, recipe, datasets, _made(work), _made(out))
+
+
+def _train_signs(
+    base: Path | None, file: Path, datasets: "list[Dataset]", work: Path, out: Path
+) -> None:
+    from woundgauge.inference.bundle import Bundle
+    from woundgauge_lab.training.signs_recipe import SignsRecipe
+
+    recipe, bundle = SignsRecipe.load(file).signs, Bundle.load(base)
+    from woundgauge_lab.training.signs import add_signs
+
+    add_signs(bundle, recipe, datasets, _made(work), _made(out))
 
 
 def _compare_backbones(file: Path | None, datasets: "list[Dataset]", work: Path) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
-from woundgauge.surfaces import WOUND
+from woundgauge.surfaces import SURFACES, WOUND
 from woundgauge_verification.files import read_toml
 
 SHIPPED_RECIPE = Path(__file__).with_name("recipe.toml")
@@ -44,7 +44,12 @@ class NetworkRecipe(Schedule):
     feature_weight: float = Field(0, ge=0)  # of matching the teacher's features
 
     @model_validator(mode="after")
-    def _wound_comes_first(self) -> Self:
+    def _surfaces_suit(self) -> Self:
+        if signs := [name for name in self.surfaces if name not in SURFACES]:
+            raise ValueError(
+                f"{signs[0]!r} is none of {', '.join(SURFACES)}. "
+                "A surface of your own goes under [signs], for `train --signs`"
+            )
         if self.surfaces[:1] != (WOUND,) or len(set(self.surfaces)) < len(self.surfaces):
             raise ValueError(f'surfaces must start with "{WOUND}" and name each once')
         return self

@@ -3,21 +3,25 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
+import shapely
 import structlog
+from shapely import MultiPolygon
 
 from woundgauge.arrays import Floats, Pixels
 from woundgauge.errors import InvalidInputError
 from woundgauge.geometry.hints import ScaleHints
-from woundgauge.geometry.raster import View
-from woundgauge.geometry.shapes import paint
+from woundgauge.geometry.raster import Raster, View
+from woundgauge.geometry.shapes import NOTHING, paint
 from woundgauge.inference.backend import Backend
 from woundgauge.inference.manifest import Decisions, Manifest
 from woundgauge.photo import Photo
 from woundgauge.quantification.anatomy import Wound
 from woundgauge.quantification.assessment import assess
 from woundgauge.quantification.scores import Networks
+from woundgauge.quantification.signs import trace_sign
 from woundgauge.surfaces import WOUND
 from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 
@@ -25,6 +29,7 @@ from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 _WOUND_PEAKS = (0.5, 0.7, 0.85)
 _WOUND_THRESHOLDS = (0.3, 0.4, 0.5)
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
+_SIGN_PEAKS = (0.1, 0.5, 0.7, 0.85, 0.95)
 # Bone sends a patient to prompt review, so it may be called on few photos that show none.
 _MOST_FALSE_ALARMS = {"bone": 0.01}
 _log = structlog.get_logger()
@@ -69,13 +74,9 @@ def score(networks: Networks, examples: Sequence[Example]) -> dict[str, Score]:
     counts: dict[str, list[tuple[int, int, int]]] = {}
     for example in examples:
         wound = find_wounds(networks, example.pixels)
-        view = View.whole((example.pixels.shape[1], len(example.pixels)))
         for name in example.labels.keys() & networks.manifest.surfaces:
-            codes = example.labels[name]
-            found = codes[paint(wound.patch(name).shape, view) > 0] if wound else codes[:0]
-            tally = (found == PRESENT, found == ABSENT, codes == PRESENT)
-            hit, false, true = (int(np.count_nonzero(each)) for each in tally)
-            counts.setdefault(name, []).append((hit, false, true))
+            shape = wound.patch(name).shape if wound else NOTHING
+            counts.setdefault(name, []).append(_tally(shape, example.labels[name]))
     return {name: _score(*np.transpose(rows)) for name, rows in counts.items()}
 
 
@@ -122,6 +123,43 @@ def choose_decisions(
             if any(figures.values()):
                 _log.info("tune", dataset=dataset, surface=name, **figures)
     return best
+
+
+def choose_sign_decisions(networks: Networks, examples: Sequence[Example]) -> Decisions:
+    """Each sign's threshold and peak. The other decisions stay."""
+    best = networks.manifest.decisions
+    outputs = [(each, networks.signs(each.photo)) for each in examples]
+    for name in networks.manifest.sign_names:
+        cases = [(each, logits[name]) for each, logits in outputs if name in each.labels]
+        scores = {
+            (level, peak): _sign_score(
+                name, Decisions(thresholds={name: level}, peaks={name: peak}), cases
+            )
+            for level, peak in product(_THRESHOLDS, _SIGN_PEAKS)
+        }
+        # Of equals, the threshold nearest to even odds.
+        level, peak = max(scores, key=lambda pair: (scores[pair].merit, -abs(pair[0] - 0.5)))
+        chosen = {"thresholds": best.thresholds | {name: level}, "peaks": best.peaks | {name: peak}}
+        best = best.model_copy(update=chosen)
+        figures = {key: round(value, 3) for key, value in vars(scores[level, peak]).items()}
+        _log.info("tune", surface=name, threshold=level, peak=peak, **figures)
+    return best
+
+
+def _sign_score(name: str, decisions: Decisions, cases: Sequence[tuple[Example, Raster]]) -> Score:
+    counts = []
+    for example, logits in cases:
+        sign = trace_sign(name, logits, decisions, shapely.box(0, 0, *example.photo.size))
+        counts.append(_tally(sign.patch.shape, example.labels[name]))
+    return _score(*np.transpose(counts))
+
+
+def _tally(shape: MultiPolygon, codes: Pixels) -> tuple[int, int, int]:
+    """The pixels found rightly, found wrongly, and labelled."""
+    found = codes[paint(shape, View.whole((codes.shape[1], len(codes)))) > 0]
+    masks = (found == PRESENT, found == ABSENT, codes == PRESENT)
+    hit, false, true = (int(np.count_nonzero(each)) for each in masks)
+    return hit, false, true
 
 
 def _score(hit: Floats, false: Floats, true: Floats) -> Score:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from woundgauge.surfaces import WOUND
+from woundgauge.surfaces import SURFACES, WOUND
 from woundgauge_verification.files import Strict
 
 FORMAT_VERSION = 1
@@ -59,4 +59,5 @@ class Description(Strict):
         if self.outline_supplied is not None:
             return self.outline_supplied
         surfaces = self.surfaces
-        return bool(surfaces) and all(n != WOUND and 0 in s.ignore for n, s in surfaces.items())
+        cut_out = all(name != WOUND and 0 in each.ignore for name, each in surfaces.items())
+        return cut_out and any(name in SURFACES for name in surfaces)  # signs need no wound

@@ -11,7 +11,7 @@ from PIL import Image
 
 from woundgauge.arrays import Floats, Mask, Pixels
 from woundgauge.errors import WoundgaugeError
-from woundgauge.surfaces import BED_TISSUES, PERIWOUND, WOUND
+from woundgauge.surfaces import BED_TISSUES, PERIWOUND, SURFACES, WOUND
 from woundgauge.v1.quantification_pb2 import QuantifyResponse, Surface
 from woundgauge_verification.datasets import Case, Dataset, Label
 from woundgauge_verification.datasets.label import Size
@@ -86,7 +86,10 @@ def score_surfaces(
         # With all that is scored inside a supplied bed, a false alarm around it is impossible.
         if supplied and name in PERIWOUND and not (label.known & ~bed_of(reference)).any():
             continue
-        scores[name] = _score(label, outcome, counterparts(dataset, name), region)
+        # A sign is held against its own surroundings, whatever else the photo's labels cover.
+        own = name not in SURFACES and label.present.any()
+        around = pixels.surroundings(label.present) if own else region
+        scores[name] = _score(label, outcome, counterparts(dataset, name), around)
     return scores
 
 
