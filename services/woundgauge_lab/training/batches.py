@@ -43,9 +43,7 @@ class Batches:
 
     def _sample(self, index: int, labels: Pixels, rng: Generator) -> Pixels:
         """Fills `labels` in."""
-        example, recipe = self._examples[index], self._recipe
-        side = recipe.train_side
-        view = rng.choice(["frame", "crop"], p=[0.4, 0.6]) if recipe.view == "both" else recipe.view
+        example, side, view = self._examples[index], self._recipe.train_side, self._view(rng)
         if rng.random() < _BACKDROP_SHARE:
             pixels = backdrop(side, rng, self._scenes)
         else:
@@ -56,15 +54,7 @@ class Batches:
             pixels = np.zeros((side, side, 3), np.uint8)
             if afar:
                 pixels = backdrop(side, rng, self._scenes)
-            _warp_onto(pixels, example.pixels, move)
-            for layer, name in zip(labels, recipe.surfaces, strict=True):
-                if name not in example.labels:
-                    layer[:] = UNKNOWN
-                elif not example.healthy:
-                    codes = example.labels[name]
-                    cv2.warpAffine(codes, move, (side, side), layer, cv2.INTER_NEAREST)
-            if WOUND not in example.labels:
-                _infer_the_bed(labels, recipe.surfaces)
+            self._show(example, move, pixels, labels)
         marked = (labels == PRESENT).any(axis=0)
         if not example.labels:  # the wound could be anywhere, and is likeliest in the middle
             marked = cv2.circle(marked.view(np.uint8), (side // 2,) * 2, side // 3, 1, -1) > 0
@@ -74,6 +64,23 @@ class Batches:
             covered = add_clutter(pixels, marked, rng, self._scenes)
         labels *= ~covered  # ABSENT is 0
         return relight(pixels, marked, rng)
+
+    def _view(self, rng: Generator) -> str:
+        view = self._recipe.view
+        return str(rng.choice(["frame", "crop"], p=[0.4, 0.6])) if view == "both" else view
+
+    def _show(self, example: Example, move: Floats, pixels: Pixels, labels: Pixels) -> None:
+        """Warps the photo onto `pixels`, and its labels onto `labels`."""
+        recipe, side = self._recipe, self._recipe.train_side
+        _warp_onto(pixels, example.pixels, move)
+        for layer, name in zip(labels, recipe.surfaces, strict=True):
+            if name not in example.labels:
+                layer[:] = UNKNOWN
+            elif not example.healthy:
+                codes = example.labels[name]
+                cv2.warpAffine(codes, move, (side, side), layer, cv2.INTER_NEAREST)
+        if WOUND not in example.labels:
+            _infer_the_bed(labels, recipe.surfaces)
 
     def _window(self, index: int, view: str, rng: Generator) -> tuple[Points, float]:
         """The centre and side of the part of the photo to show."""

@@ -57,7 +57,9 @@ def fit(
     steps = range(start, recipe.steps)
     for step, batch in zip(steps, _batches(draw, steps, device), strict=True):
         if step in (start, recipe.frozen_steps):
-            encoder.requires_grad_(step >= recipe.frozen_steps)
+            learns = step >= recipe.frozen_steps
+            encoder.requires_grad_(learns).train(learns)  # frozen, its batch statistics stay too
+        torch.default_generator.manual_seed(recipe.seed * recipe.steps + step)  # dropout resumes
         for group, share in zip(
             optimiser.param_groups, (recipe.encoder_rate_share, 1), strict=True
         ):

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import segmentation_models_pytorch as smp
 import torch
 from torch import Tensor, nn
 
 from woundgauge.errors import InvalidInputError
+from woundgauge_lab.training.published import PublishedSegmenter
 from woundgauge_lab.training.recipe import NetworkRecipe
 from woundgauge_lab.training.slim import SlimSegmenter
 from woundgauge_lab.training.transformer import TransformerSegmenter
@@ -50,25 +50,9 @@ class Segmenter(nn.Module):
         return logits, features
 
 
-class _Published(nn.Module):
-    """An architecture from the literature, as segmentation-models-pytorch builds it."""
-
-    def __init__(self, recipe: NetworkRecipe, pretrained: bool) -> None:
-        super().__init__()
-        model = smp.create_model(
-            recipe.architecture, recipe.encoder, pretrained or None, classes=len(recipe.surfaces)
-        )
-        self.encoder, self.decoder = model.encoder, model.decoder
-        self.head = model.segmentation_head[0]  # without its upsampling, which the device does
-
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        maps = self.encoder(image)
-        return self.head(self.decoder(maps)), maps[-1]
-
-
 def _body(recipe: NetworkRecipe, pretrained: bool) -> nn.Module:
     if recipe.architecture == "slim":
         return SlimSegmenter(recipe, pretrained)
     if recipe.architecture == "vit":
         return TransformerSegmenter(recipe, pretrained)
-    return _Published(recipe, pretrained)
+    return PublishedSegmenter(recipe, pretrained)

@@ -36,6 +36,7 @@ class NetworkRecipe(Schedule):
     decoder_channels: tuple[PositiveInt, ...] = Field((96, 64, 32), min_length=2, max_length=4)
     surfaces: tuple[str, ...] = (WOUND,)
     loss: Literal["mixed", "dice"] = "mixed"
+    augmentation: Literal["full", "papers"] = Field("full", exclude_if=lambda v: v == "full")
     train_side: PositiveInt = Field(224, multiple_of=32)
     input_side: PositiveInt = Field(multiple_of=32)
     export_side: PositiveInt | None = Field(None, multiple_of=32)
@@ -67,6 +68,13 @@ class Recipe(BaseModel):
     def stages(self) -> dict[str, NetworkRecipe]:
         """The networks that go into the bundle."""
         return {"outline": self.outline} | ({"surface": self.surface} if self.surface else {})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_signs(cls, fields: object) -> object:
+        if isinstance(fields, dict) and "signs" in fields:
+            raise ValueError("[signs] stands in a recipe of its own, for `train --signs`")
+        return fields
 
     @model_validator(mode="after")
     def _teacher_knows_every_surface(self) -> Self:

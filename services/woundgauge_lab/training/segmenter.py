@@ -11,6 +11,7 @@ from woundgauge_lab.training.examples import Example, examples_digest
 from woundgauge_lab.training.fit import fit
 from woundgauge_lab.training.losses import masked_loss
 from woundgauge_lab.training.network import Segmenter
+from woundgauge_lab.training.plain_batches import PlainBatches
 from woundgauge_lab.training.recipe import NetworkRecipe
 
 
@@ -22,7 +23,8 @@ def fit_segmenter(
 ) -> Segmenter:
     torch.manual_seed(recipe.seed)
     network = Segmenter(recipe, recipe.pretrained and not checkpoint.exists())
-    draw, origin = Batches(examples, recipe).draw, {"data": examples_digest(examples)}
+    batches = PlainBatches if recipe.augmentation == "papers" else Batches
+    draw, origin = batches(examples, recipe).draw, {"data": examples_digest(examples)}
     encoder = network.body.encoder
     if teacher:
         pupil = Pupil(network, recipe, teacher)

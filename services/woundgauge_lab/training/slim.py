@@ -5,6 +5,7 @@ from segmentation_models_pytorch.base.modules import Conv2dReLU
 from torch import Tensor, nn
 from torch.nn import functional
 
+from woundgauge_lab.training.encoders import find_encoder
 from woundgauge_lab.training.recipe import NetworkRecipe
 
 
@@ -17,7 +18,8 @@ class SlimSegmenter(nn.Module):
 
     def __init__(self, recipe: NetworkRecipe, pretrained: bool) -> None:
         super().__init__()
-        self.encoder = smp.encoders.get_encoder(recipe.encoder, weights=pretrained or None)
+        name, weights = find_encoder(recipe.encoder, pretrained)
+        self.encoder = smp.encoders.get_encoder(name, weights=weights)
         deepest, *skips = self.encoder.out_channels[::-1]
         widths = recipe.decoder_channels
         self.stages = nn.ModuleList(map(_Stage, (deepest, *widths), skips, widths))
