@@ -1,5 +1,13 @@
 Feature: The signs of other conditions
 
+  @REQ-SIGNS-APART.0fcf67
+  Scenario: Signs stand apart from the wounds
+    Given the bundle's signs
+    And the replies to all labelled photos, and to a synthetic scene
+    Then every reply measures each sign as a share of the photo, and under no wound
+    And the gap between a sign's area and its mask's meets the limit
+    And the signs are the same with the caller's outline, and are assessed on skin without a wound
+
   @REQ-PSORIASIS.a4fc96
   Scenario Outline: Psoriasis: <sign>
     Given the device's findings of <sign> on photos of psoriasis that people labelled

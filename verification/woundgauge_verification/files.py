@@ -32,7 +32,10 @@ def reading(path: Path) -> Iterator[None]:
     except UnicodeDecodeError as error:
         raise FileError(path, "the file is not UTF-8 text; save it as UTF-8") from error
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
+        faults = (
+            f"{'.'.join(map(str, e['loc']))}: {e['msg'].removeprefix('Value error, ')}".lstrip(": ")
+            for e in error.errors()[:5]
+        )
         raise FileError(path, "; ".join(faults)) from error
     except KeyError as error:
         raise FileError(path, f"{error} is missing") from error

@@ -41,6 +41,11 @@ def scene_pixels() -> Pixels:
     return np.asarray(Image.open(io.BytesIO(scene().jpeg)))
 
 
+def scene_without_wound() -> bytes:
+    """Its right part: skin and the marker."""
+    return encoded(scene_pixels()[:, 560:], "JPEG", quality=90)
+
+
 def in_each_orientation(pixels: Pixels) -> dict[str, bytes]:
     files = {}
     for orientation, store in _STORED.items():

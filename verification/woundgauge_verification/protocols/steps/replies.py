@@ -9,7 +9,7 @@ from woundgauge.v1 import common_pb2
 from woundgauge.v1.quantification_pb2 import FINDING_NO_OPEN_WOUND_FOUND, QuantifyResponse, Wound
 from woundgauge_verification.protocols.bench import Bench
 from woundgauge_verification.protocols.record import Record
-from woundgauge_verification.protocols.scenes import scene, scene_pixels
+from woundgauge_verification.protocols.scenes import scene, scene_without_wound
 from woundgauge_verification.protocols.scoring import encoded, found_mask
 from woundgauge_verification.protocols.steps.accuracy import names_in
 from woundgauge_verification.protocols.steps.size import outline_through
@@ -41,7 +41,7 @@ def evidence_travels(bench: Bench, record: Record) -> None:
 
 @then(parsers.parse('synthetic skin beside a marker gives "{words}"'))
 def no_wound(client: Client, record: Record, words: str) -> None:
-    reply = client.quantify(encoded(scene_pixels()[:, 560:], "JPEG", quality=90))
+    reply = client.quantify(scene_without_wound())
     empty = reply.finding == FINDING_NO_OPEN_WOUND_FOUND and not reply.wounds
     record.expect(empty, "No wound is found.")
     record.expect(words in reply.summary.lower(), f'The summary says "{words}".')
