@@ -117,6 +117,19 @@ def test_an_iphones_display_p3_becomes_srgb(shared):
     assert pixel == pytest.approx((255, 0, 0), abs=4)
 
 
+@pytest.mark.parametrize("gamma", [2.4, 1.8])  # sRGB's own curve takes the quick path
+def test_any_profile_converts_as_littlecms_does(gamma):
+    srgb = ImageCms.createProfile("sRGB")
+    profile = ImageCms.ImageCmsProfile(srgb).tobytes()
+    profile = profile.replace(b"rXYZ", b"____").replace(b"gXYZ", b"rXYZ").replace(b"____", b"gXYZ")
+    at = profile.index(b"para") + 12
+    profile = profile[:at] + struct.pack(">i", round(gamma * 2**16)) + profile[at + 4 :]
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (300, 301, 3), np.uint8))
+    expected = np.asarray(ImageCms.profileToProfile(noise, io.BytesIO(profile), srgb), int)
+    assert np.abs(expected - noise).mean() > 30
+    assert np.abs(expected - decode_photo(encoded(noise, icc_profile=profile)).pixels).max() <= 1
+
+
 def test_a_heic_that_names_p3_without_a_profile_becomes_srgb():
     colour = {"color_primaries": 12, "transfer_characteristics": 13, "matrix_coefficients": 6}
     data = encoded(Image.new("RGB", (64, 64), (188, 86, 74)), "HEIF", quality=95, **colour)

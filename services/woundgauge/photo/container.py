@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pillow_heif
-from PIL import Image, TiffImagePlugin, UnidentifiedImageError
+from PIL import Image, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 from woundgauge.errors import InvalidInputError, WoundgaugeError
 from woundgauge.limits import check_photo_bytes, check_photo_pixels
@@ -40,6 +40,9 @@ def open_picture(data: bytes) -> Image.Image:
         raise InvalidInputError(
             "PHOTO_TRUNCATED", f"The {picture.format} file is truncated. Send it again whole."
         )
+    if isinstance(picture, JpegImagePlugin.JpegImageFile):
+        # Near each block's end the decoder leaves its fast path, then waits for the interpreter.
+        picture.decodermaxblock = len(data)
     return picture
 
 

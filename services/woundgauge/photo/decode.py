@@ -59,16 +59,16 @@ def decode_photo(data: bytes, long_side: int | None = None) -> Photo:
         picture = eight_bit(picture)
         if remaining > 1:
             picture = picture.reduce(remaining)
-        picture = to_srgb(picture, profile, nclx)
-    orientation = exif.get(ExifTags.Base.Orientation)
-    if orientation in _TO_UPRIGHT:
-        picture = picture.transpose(_TO_UPRIGHT[orientation])
+        orientation = exif.get(ExifTags.Base.Orientation)
+        if orientation in _TO_UPRIGHT:
+            picture = picture.transpose(_TO_UPRIGHT[orientation])
+        pixels = to_srgb(picture, profile, nclx)
     if orientation in _SWAPS_SIDES:
         width, height = height, width
     return Photo(
         width,
         height,
-        np.asarray(picture),
+        pixels,
         _positive(camera.get(ExifTags.Base.FocalLength)),
         _positive(camera.get(ExifTags.Base.FocalLengthIn35mmFilm)),
         _positive(camera.get(ExifTags.Base.DigitalZoomRatio)),
