@@ -57,15 +57,17 @@ class Client:
     def quantify(self, photo: bytes, **fields: Any) -> quantification_pb2.QuantifyResponse:
         """The whole assessment of one photo, for example with `scale={"marker_side_mm": 20}`."""
         check_photo_bytes(len(photo))
-        request = quantification_pb2.QuantifyRequest(photo=photo, **fields)
-        response: quantification_pb2.QuantifyResponse = self._device.call("Quantify", request)
+        request = quantification_pb2.QuantifyRequest(**fields)
+        response: quantification_pb2.QuantifyResponse = self._device.call(
+            "Quantify", request, photo
+        )
         return response
 
     def classify(self, photo: bytes, **fields: Any) -> dfu_pb2.ClassifyResponse:
         """Whether the photo shows an ulcer."""
         check_photo_bytes(len(photo))
-        request = dfu_pb2.ClassifyRequest(photo=photo, **fields)
-        response: dfu_pb2.ClassifyResponse = self._device.call("Classify", request)
+        request = dfu_pb2.ClassifyRequest(**fields)
+        response: dfu_pb2.ClassifyResponse = self._device.call("Classify", request, photo)
         return response
 
     def assess_healing(self, **fields: Any) -> healing_pb2.AssessHealingResponse:

@@ -42,6 +42,17 @@ def test_any_scores_give_surfaces_in_their_place_that_do_not_overlap(seed):
     check_anatomy(seed)
 
 
+def test_skin_between_two_wounds_goes_to_the_nearer():
+    beds = [
+        Patch(shapely.MultiPolygon([shapely.box(x, 250, x + 100, 350)])) for x in (100, 400)
+    ]  # the line between them is at x = 300
+    logits = {name: Raster(FRAME, np.full((48, 48), -5, np.float32)) for name in SURFACES}
+    logits["callus"].values[:] = 5
+    wounds = dissect(beds, [Crop(FRAME, logits)], Decisions(), shapely.box(0, 0, 800, 600))
+    areas = [wound.surfaces["callus"].shape.area for wound in wounds]
+    assert areas == pytest.approx([300 * 600 - 100**2, 500 * 600 - 100**2], rel=0.01)
+
+
 @pytest.mark.parametrize(("confidence", "error"), [(0.99, 0.1), (0.8, 0.4), (None, 0)])
 def test_a_doubtful_edge_has_a_wider_error_and_a_supplied_one_none(confidence, error):
     manifest = SimpleNamespace(area_repeatability=0.1, area_error_per_doubt=2)

@@ -1,6 +1,7 @@
 """Between the shared messages and the device's own types."""
 
 import numpy as np
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from shapely import MultiPolygon
 
 from woundgauge.api.refusals import refusal_message
@@ -9,19 +10,22 @@ from woundgauge.geometry.shapes import ring_points
 from woundgauge.photo import Photo
 from woundgauge.photo.quality import Quality
 from woundgauge.v1 import common_pb2
+from woundgauge.v1.quantification_pb2 import Surface
 
 
-def point_messages(points: Points) -> list[common_pb2.Point]:
-    return [common_pb2.Point(x=x, y=y) for x, y in points.round(2).tolist()]
+def add_points(field: RepeatedCompositeFieldContainer[common_pb2.Point], points: Points) -> None:
+    """In place, which is three times as fast as making messages and copying them."""
+    for x, y in points.round(2).tolist():
+        point = field.add()
+        point.x, point.y = x, y
 
 
-def polygon_messages(shape: MultiPolygon) -> list[common_pb2.Polygon]:
-    polygons = []
+def add_outline(surface: Surface, shape: MultiPolygon) -> None:
     for part in shape.geoms:
-        shell, *holes = (point_messages(ring[:-1]) for ring in ring_points(part))
-        rings = [common_pb2.Ring(points=hole) for hole in holes]
-        polygons.append(common_pb2.Polygon(points=shell, holes=rings))
-    return polygons
+        polygon, (shell, *holes) = surface.outline.add(), ring_points(part)
+        add_points(polygon.points, shell[:-1])
+        for hole in holes:
+            add_points(polygon.holes.add().points, hole[:-1])
 
 
 def polygon_rings(polygon: common_pb2.Polygon) -> list[Points]:

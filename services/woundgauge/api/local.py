@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from google.protobuf.message import Message
-
 from woundgauge.api.device import Device
 from woundgauge.api.methods import HANDLERS
 from woundgauge.settings import load_settings
@@ -14,7 +12,9 @@ class Local:
     def __init__(self, bundle: Path | None) -> None:
         self._device = Device.load(load_settings(bundle=bundle))
 
-    def call(self, name: str, request: Message) -> Any:
+    def call(self, name: str, request: Any, photo: bytes = b"") -> Any:
+        if photo:
+            request.photo = photo
         return HANDLERS[name](self._device, request)
 
     def close(self) -> None:

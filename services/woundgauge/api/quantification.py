@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import asdict
 
-import numpy as np
 from google.protobuf.json_format import MessageToDict
 from shapely import MultiPolygon
 
@@ -60,7 +59,7 @@ def quantify(device: Device, request: pb.QuantifyRequest) -> pb.QuantifyResponse
         message = _wound_message(device, assessment, wound)
         message.number, message.cut_off = number, assessment.is_cut_off(wound.bed)
         for surface in (message.bed, *message.surfaces):
-            surface.outline.extend(convert.polygon_messages(wound.patch(surface.name).shape))
+            convert.add_outline(surface, wound.patch(surface.name).shape)
         response.wounds.append(message)
     signs = [_sign_message(device, assessment, name) for name in assessment.signs]
     response.surfaces.extend(signs)
@@ -117,9 +116,9 @@ def _sign_message(device: Device, assessment: Assessment, name: str) -> pb.Surfa
         share_percent=sign.share_percent,
         share_of=pb.DENOMINATOR_PHOTO,
         confidence=sign.patch.confidence,
-        outline=convert.polygon_messages(shape),
         cut_off=not shape.is_empty and assessment.is_cut_off(sign.patch),
     )
+    convert.add_outline(message, shape)
     if assessment.scale:
         # Beyond a tilted marker's horizon there are no centimetres, but the wounds keep theirs.
         with suppress(InvalidInputError):
@@ -128,14 +127,15 @@ def _sign_message(device: Device, assessment: Assessment, name: str) -> pb.Surfa
 
 
 def _scale_message(scale: Scale) -> scale_pb2.Scale:
-    corners = np.zeros((0, 2)) if scale.marker_corners is None else scale.marker_corners
-    return scale_pb2.Scale(
+    message = scale_pb2.Scale(
         source=f"SCALE_SOURCE_{scale.source.upper()}",
         tilt_corrected=scale.tilt_corrected,
         mm_per_pixel=scale.mm_per_pixel,
         pixel_to_mm=scale.pixel_to_mm.ravel().tolist(),
-        marker_corners=convert.point_messages(corners),
     )
+    if scale.marker_corners is not None:
+        convert.add_points(message.marker_corners, scale.marker_corners)
+    return message
 
 
 def _summary(response: pb.QuantifyResponse) -> str:

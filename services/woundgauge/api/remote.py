@@ -53,13 +53,11 @@ class Remote:
             else grpc.secure_channel(address, channel_credentials(ca, cert, key), options)
         )
 
-    def call(self, name: str, request: Message) -> Any:
+    def call(self, name: str, request: Message, photo: bytes = b"") -> Any:
         method = METHODS[name]
-        stub: Any = self._channel.unary_unary(
-            method.path, method.request.SerializeToString, method.response.FromString
-        )
+        stub: Any = self._channel.unary_unary(method.path, None, method.response.FromString)
         try:
-            return stub(request, timeout=self._timeout, metadata=self._metadata)
+            return stub(_encoded(request, photo), timeout=self._timeout, metadata=self._metadata)
         except grpc.RpcError as error:
             if error.code() == grpc.StatusCode.CANCELLED:  # it met the server's port closing
                 raise UnavailableError("DRAINING", f"{self._address} is shutting down.") from None
@@ -67,6 +65,15 @@ class Remote:
 
     def close(self) -> None:
         self._channel.close()
+
+
+def _encoded(request: Message, photo: bytes) -> bytes:
+    """The photo is appended as a field: protobuf would copy it thrice, in a tenth of the call."""
+    if not photo:
+        return request.SerializeToString()
+    tag = request.DESCRIPTOR.fields_by_name["photo"].number << 3 | 2  # length-delimited
+    size = [len(photo) >> shift & 0x7F | 0x80 * (shift < 21) for shift in (0, 7, 14, 21)]  # varint
+    return b"".join([request.SerializeToString(), bytes([tag, *size]), photo])
 
 
 def _or_environment(given: str | Path | None, name: str) -> str:

@@ -1,6 +1,7 @@
 """Finds ArUco markers and fits each one's plane."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -94,7 +95,7 @@ def _fit(grey: Raster, corners: Points, marker_id: int) -> Marker | None:
     ways, so the fit can tell that from a change of size, which four corners cannot.
     """
     plane = cv2.getPerspectiveTransform(_SQUARE * _CELLS / 2, corners.astype(np.float32))
-    places, normals = _edges(marker_pattern(marker_id))
+    places, normals = _edges(marker_id)
     (x, y), (across, down) = places.T, normals.T
     outward = across * x + down * y
     terms = [across * x, across * y, across, down * x, down * y, down, -outward * x, -outward * y]
@@ -118,9 +119,10 @@ def _small_homography(change: Floats) -> Floats:
     return np.asarray(np.eye(3) + np.append(change[:8], 0).reshape(3, 3))
 
 
-def _edges(pattern: Pixels) -> tuple[Points, Points]:
+@cache
+def _edges(marker_id: int) -> tuple[Points, Points]:
     """Places on the edges between unlike cells, and the direction of the white side at each."""
-    places, normals = [], []
+    pattern, places, normals = marker_pattern(marker_id), [], []
     for axis, normal in ((1, np.array([1, 0])), (0, np.array([0, 1]))):
         steps = np.sign(np.diff(pattern.astype(int), axis=axis))
         for row, column in zip(*np.nonzero(steps), strict=True):

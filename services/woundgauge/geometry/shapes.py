@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 import contourpy
+import cv2
 import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
@@ -20,15 +21,15 @@ NOTHING = MultiPolygon()
 
 def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
     """Where `raster` is above `level`, located to `tolerance` of a cell."""
-    above = raster.values > level
-    rows, columns = np.flatnonzero(above.any(axis=1)), np.flatnonzero(above.any(axis=0))
-    if not len(rows):
+    left, top, columns, rows = cv2.boundingRect((raster.values > level).view(np.uint8))
+    if not rows:
         return NOTHING
-    top, left = max(0, rows[0] - 1), max(0, columns[0] - 1)
-    values = raster.values[top : rows[-1] + 2, left : columns[-1] + 2]
-    # Repeating the edge lets a shape reach the raster's border, half a cell past the last centre.
+    # One more cell all round. At the raster's border that repeats the edge, which lets a shape
+    # reach the border, half a cell past the last centre.
+    values = raster.values.take(np.arange(top - 1, top + rows + 1), 0, mode="clip")
+    values = values.take(np.arange(left - 1, left + columns + 1), 1, mode="clip")
     contours = contourpy.contour_generator(
-        z=np.pad(values, 1, "edge"), fill_type="ChunkCombinedOffsetOffset", corner_mask=False
+        z=values, fill_type="ChunkCombinedOffsetOffset", corner_mask=False
     )
     (points,), (rings,), (parts,) = cast(Any, contours.filled(level, np.inf))
     cells = (points + np.array([left - 0.5, top - 0.5])).clip(0, raster.values.shape[::-1])
@@ -59,11 +60,15 @@ def joined(shapes: Iterable[BaseGeometry]) -> MultiPolygon:
 
 
 def within(shape: BaseGeometry, region: BaseGeometry, least_area: float = 0) -> MultiPolygon:
-    return as_multipolygon(shapely.intersection(shape, region), least_area)
+    # The test is far quicker than the overlay, and mostly spares it.
+    inside = shape if shapely.covers(region, shape) else shapely.intersection(shape, region)
+    return as_multipolygon(inside, least_area)
 
 
-def without(shape: BaseGeometry, region: BaseGeometry) -> MultiPolygon:
-    return as_multipolygon(shapely.difference(shape, region))
+def without(shape: BaseGeometry, *regions: BaseGeometry, least_area: float = 0) -> MultiPolygon:
+    for index in np.flatnonzero(shapely.intersects(shape, regions)):
+        shape = as_multipolygon(shapely.difference(shape, regions[index]))
+    return as_multipolygon(shape, least_area)
 
 
 def ring_points(shape: BaseGeometry) -> list[Points]:

@@ -1,6 +1,7 @@
 """Scores to shapes that add up: tissues within their wound's bed, the others around it."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import cv2
 import numpy as np
@@ -11,11 +12,12 @@ from shapely.geometry.base import BaseGeometry
 from woundgauge.arrays import Floats
 from woundgauge.geometry.raster import Raster
 from woundgauge.geometry.scale import Scale
-from woundgauge.geometry.shapes import NOTHING, joined, trace, within, without
+from woundgauge.geometry.shapes import NOTHING, trace, within, without
 from woundgauge.geometry.size import area_cm2
 from woundgauge.inference.manifest import Decisions, Manifest
 from woundgauge.quantification.scores import Crop, logit, sigmoid
-from woundgauge.surfaces import BED_TISSUES, PERIWOUND, WOUND
+from woundgauge.quantification.territories import Territories
+from woundgauge.surfaces import BED_TISSUES, WOUND
 
 _LEAST_WOUND = 4e-5  # of the frame's area: about 3 x 3 pixels of the outline network's input
 _LEAST_PATCH = 2e-3  # of the bed's area; smaller islands and patches are noise
@@ -81,61 +83,57 @@ def dissect(
     """Give each bed its surfaces. No place gets two, nor counts for two wounds."""
     if not crops:
         return [Wound(bed) for bed in beds]
-    boxes = [shapely.box(*crop.view.bounds) for crop in crops]
-    traced: dict[int, dict[str, MultiPolygon]] = {}
-    free_skin = without(allowed, joined(bed.shape for bed in beds))
+    boxes = shapely.box(*np.transpose([crop.view.bounds for crop in crops]))
+    traced = cache(lambda index: _trace_surfaces(crops[index], decisions))
+    taken_skin = [bed.shape for bed in beds]
+    territories = Territories(taken_skin.copy(), allowed)
     wounds = []
-    for bed, territory in zip(beds, _territories(beds, allowed), strict=True):
-        # The sharpest of the crops that show the most of this bed.
-        shown = shapely.area(shapely.intersection(boxes, bed.shape)) / bed.shape.area
-        index = int(np.lexsort((shapely.area(boxes), -shown.round(2)))[0])
-        if index not in traced:
-            traced[index] = _trace_surfaces(crops[index], decisions)
-        free = {BED_TISSUES: bed.shape, PERIWOUND: within(free_skin, territory)}
-        if bed is not beds[-1]:  # points on a circle can make Voronoi cells overlap
-            free_skin = without(free_skin, territory)
-        surfaces = {}
-        for name, shape in traced[index].items():
-            group = BED_TISSUES if name in BED_TISSUES else PERIWOUND
-            own = shape and within(shape, free[group], _LEAST_PATCH * bed.shape.area)
-            surfaces[name] = Patch(NOTHING)
-            if not own.is_empty:
+    for number, bed in enumerate(beds):
+        index, least = _sharpest(boxes, bed.shape), _LEAST_PATCH * bed.shape.area
+        taken_bed: list[MultiPolygon] = []
+        surfaces = {name: Patch(NOTHING) for name in crops[index].logits if name != WOUND}
+        for name, shape in traced(index).items():
+            if name in BED_TISSUES:
+                shape, taken = within(shape, bed.shape), taken_bed
+            else:
+                shape, taken = territories.part_of(shape, number), taken_skin
+            if own := without(shape, *taken, least_area=least):
                 scores = _scores_within(own, crops[index].logits[name])
                 if scores.max() >= decisions.peaks.get(name, 0):
-                    free[group] = without(free[group], own)
+                    taken.append(own)
                     surfaces[name] = Patch(own, float(scores.mean()))
         wounds.append(Wound(bed, surfaces))
     return wounds
 
 
-def _territories(beds: list[Patch], allowed: BaseGeometry) -> list[BaseGeometry]:
-    """The part of the photo that is nearer to each bed's edge than to any other's."""
-    if len(beds) < 2:
-        return [allowed] * len(beds)
-    edges = [bed.shape.boundary.interpolate(np.arange(24) / 24, normalized=True) for bed in beds]
-    sites, first = np.unique(shapely.get_coordinates(edges).round(1), axis=0, return_index=True)
-    diagram = shapely.voronoi_polygons(shapely.multipoints(sites), extend_to=allowed, ordered=True)
-    cells = shapely.make_valid(shapely.get_parts(diagram))
-    return [joined(cells[first // 24 == index]) for index in range(len(beds))]
+def _sharpest(boxes: Floats, bed: MultiPolygon) -> int:
+    """The smallest of the boxes that show the most of the bed."""
+    shown = shapely.covers(boxes, bed.envelope).astype(float)
+    partly = shapely.intersects(boxes, bed) & (shown == 0)
+    shown[partly] = shapely.area(shapely.intersection(boxes[partly], bed)) / bed.area
+    return int(np.lexsort((shapely.area(boxes), -shown.round(2)))[0])
 
 
 def _trace_surfaces(crop: Crop, decisions: Decisions) -> dict[str, MultiPolygon]:
     """Where each surface is over its threshold, and further over it than its rivals are."""
     view = crop.view.divided(_TISSUE_CELLS, _TISSUE_CELLS)
+    levels = {name: logit(decisions.threshold(name)) for name in crop.logits if name != WOUND}
+    peaks = {name: crop.logits[name].values.max() for name in levels}
     margins = {
-        name: cv2.resize(logits.values, (view.columns, view.rows))
-        - logit(decisions.threshold(name))
-        for name, logits in crop.logits.items()
-        if name != WOUND
+        name: cv2.resize(crop.logits[name].values, (view.columns, view.rows)) - level
+        for name, level in levels.items()
+        if peaks[name] > level
     }
-    seen = {name: margin for name, margin in margins.items() if margin.max() > 0}
-    shapes = dict.fromkeys(margins, NOTHING)
-    for name, margin in seen.items():
+    shapes = {}
+    for name, margin in margins.items():
+        if sigmoid(peaks[name]) < decisions.peaks.get(name, 0):
+            continue  # it cannot be reported, and counts only as a rival
         lead = margin
-        for rival, other in seen.items():
+        for rival, other in margins.items():
             if rival != name and (rival in BED_TISSUES) == (name in BED_TISSUES):
                 lead = np.minimum(lead, margin - other)
-        shapes[name] = trace(Raster(view, lead), 0)
+        if shape := trace(Raster(view, lead), 0):
+            shapes[name] = shape
     return shapes
 
 

@@ -71,7 +71,7 @@ def assess(
         raise quality.problem
     markers = find_markers(photo) if hints.marker_side_mm else []
     scale = None if markers else scale_without_marker(hints, photo)
-    allowed = without(shapely.box(0, 0, *photo.size), joined(m.paper for m in markers))
+    allowed = without(shapely.box(0, 0, *photo.size), *(marker.paper for marker in markers))
     decisions, outline, crops = networks.manifest.decisions, None, []
     if supplied is None:
         outline = networks.outline(photo)
@@ -98,6 +98,8 @@ def assess(
 
 
 def _merged(patches: list[Patch]) -> Patch:
+    if len(patches) == 1:
+        return patches[0]
     shape = MultiPolygon([part for patch in patches for part in patch.shape.geoms])
     scored = [patch.confidence * patch.shape.area for patch in patches if patch.confidence]
     return Patch(shape, sum(scored) / shape.area if scored else None)

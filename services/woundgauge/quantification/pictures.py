@@ -19,6 +19,7 @@ SCORE_MAP_SIDE = 1024
 _OVERLAY_SIDE = 1024
 _OTHER_COLOUR = (160, 200, 200)
 _SUBPIXEL_BITS = 4
+_UNFILTERED = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE)  # quicker on flat pictures
 
 
 def mask_png(shape: MultiPolygon, size: tuple[int, int]) -> bytes:
@@ -68,4 +69,4 @@ def _empty_png(size: tuple[int, int]) -> bytes:
 
 
 def _png(values: Pixels) -> bytes:
-    return cv2.imencode(".png", values)[1].tobytes()
+    return cv2.imencode(".png", values, _UNFILTERED)[1].tobytes()

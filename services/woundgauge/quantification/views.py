@@ -26,16 +26,22 @@ def crop_views(wounds: Iterable[Bounds], size: tuple[int, int], side: int) -> li
     views: list[View] = []
     for wound in sorted(wounds, key=_span, reverse=True):
         own = _view(wound, size, side)
-        if not any(shows(view, wound, size) and view.width < 1.8 * own.width for view in views):
+        if not any(view.width < 1.8 * own.width and _shows(view, wound, size) for view in views):
             views.append(own)
-    return views[:MAX_WOUNDS]
+        if len(views) == MAX_WOUNDS:
+            break
+    return views
 
 
-def shows(view: View, wound: Bounds, size: tuple[int, int]) -> bool:
+def _shows(view: View, wound: Bounds, size: tuple[int, int]) -> bool:
     """Whether the wound, with a margin where the photo has one, lies in the view."""
-    margin = 0.1 * view.width * np.array([[-1], [1]])
-    start, end = (np.reshape(wound, (2, 2)) + margin).clip(0, size)
-    return bool((start >= view.bounds[:2]).all() and (end <= np.add(view.bounds[2:], 1e-6)).all())
+    margin, (left, top, right, bottom) = 0.1 * view.width, view.bounds
+    return (
+        max(wound[0] - margin, 0) >= left
+        and max(wound[1] - margin, 0) >= top
+        and min(wound[2] + margin, size[0]) <= right + 1e-6
+        and min(wound[3] + margin, size[1]) <= bottom + 1e-6
+    )
 
 
 def _span(wound: Bounds) -> float:
