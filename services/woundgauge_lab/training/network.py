@@ -6,10 +6,15 @@ import torch
 from torch import Tensor, nn
 
 from woundgauge.errors import InvalidInputError
+from woundgauge_lab.training.instances import InstanceSegmenter
+from woundgauge_lab.training.losses import masked_loss
 from woundgauge_lab.training.published import PublishedSegmenter
 from woundgauge_lab.training.recipe import NetworkRecipe
 from woundgauge_lab.training.slim import SlimSegmenter
 from woundgauge_lab.training.transformer import TransformerSegmenter
+
+# What the libraries raise when an encoder does not suit an architecture or a side.
+_MISFITS = (AssertionError, KeyError, RuntimeError, TypeError, ValueError)
 
 
 class Normalise(nn.Module):
@@ -33,13 +38,19 @@ class Normalise(nn.Module):
 class Segmenter(nn.Module):
     def __init__(self, recipe: NetworkRecipe, pretrained: bool = False) -> None:
         super().__init__()
-        self.normalise = Normalise()
+        self.normalise, self._recipe = Normalise(), recipe
         try:
             self.body: Any = _body(recipe, pretrained)
-        except (KeyError, RuntimeError, TypeError) as error:
-            message = f"The encoder {recipe.encoder} cannot be loaded: {error}"
-            raise InvalidInputError("RECIPE_INVALID", message) from None
-        nn.init.constant_(self.body.head.bias, -3.0)  # most pixels are background
+        except OSError as error:
+            raise InvalidInputError(
+                "WEIGHTS_UNAVAILABLE",
+                f"The weights of {recipe.encoder} cannot be fetched from huggingface.co. Check the "
+                f"connection, choose another encoder, or set pretrained = false. ({error})",
+            ) from None
+        except _MISFITS as error:
+            raise _misfit(recipe, error) from None
+        if not isinstance(self.body, InstanceSegmenter):
+            nn.init.constant_(self.body.head.bias, -3.0)  # most pixels are background
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.with_features(pixels)[0]
@@ -49,10 +60,33 @@ class Segmenter(nn.Module):
         logits, features = self.body(self.normalise(pixels))
         return logits, features
 
+    def loss(self, pixels: Tensor, codes: Tensor) -> Tensor:
+        if isinstance(self.body, InstanceSegmenter):
+            return self.body.loss(self.normalise(pixels), codes)
+        return masked_loss(self(pixels), codes, self._recipe)
+
+
+def try_out(recipe: NetworkRecipe) -> None:
+    """Refuses a network that cannot be built or run, before hours go into another."""
+    network = Segmenter(recipe, recipe.pretrained).eval()
+    try:
+        with torch.no_grad():
+            for side in {recipe.train_side, recipe.export_side or recipe.input_side}:
+                network(torch.zeros(1, side, side, 3))
+    except _MISFITS as error:
+        raise _misfit(recipe, error) from None
+
+
+def _misfit(recipe: NetworkRecipe, error: Exception) -> InvalidInputError:
+    message = f"A {recipe.architecture} network cannot be built on {recipe.encoder}: {error}"
+    return InvalidInputError("RECIPE_INVALID", message)
+
 
 def _body(recipe: NetworkRecipe, pretrained: bool) -> nn.Module:
     if recipe.architecture == "slim":
         return SlimSegmenter(recipe, pretrained)
     if recipe.architecture == "vit":
         return TransformerSegmenter(recipe, pretrained)
+    if recipe.architecture == "maskrcnn":
+        return InstanceSegmenter(recipe, pretrained)
     return PublishedSegmenter(recipe, pretrained)

@@ -16,6 +16,7 @@ from woundgauge.quantification.views import frame_view
 from woundgauge_lab.training.distillation import Teacher
 from woundgauge_lab.training.examples import Example, load_examples
 from woundgauge_lab.training.export import export_network
+from woundgauge_lab.training.network import try_out
 from woundgauge_lab.training.provenance import training_data
 from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
 from woundgauge_lab.training.repeatability import measure_repeatability
@@ -37,6 +38,9 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
         if isinstance(stage, NetworkRecipe)
     }
     used = [(each.dataset, each.case) for examples in (tune, *train.values()) for each in examples]
+    for name, stage in recipe.stages.items():
+        if not (work / f"{name}.pt").exists():
+            try_out(stage)
 
     teacher = None
     if recipe.teacher:

@@ -32,7 +32,7 @@ class NetworkRecipe(Schedule):
 
     # "frame" trains on parts of whole photos; "crop" on one wound with a margin.
     view: Literal["frame", "crop", "both"]
-    architecture: Literal["slim", "vit", "unet", "deeplabv3", "pspnet", "fpn"] = "slim"
+    architecture: Literal["slim", "vit", "unet", "deeplabv3", "pspnet", "fpn", "maskrcnn"] = "slim"
     decoder_channels: tuple[PositiveInt, ...] = Field((96, 64, 32), min_length=2, max_length=4)
     surfaces: tuple[str, ...] = (WOUND,)
     loss: Literal["mixed", "dice"] = "mixed"
@@ -53,6 +53,12 @@ class NetworkRecipe(Schedule):
             )
         if self.surfaces[:1] != (WOUND,) or len(set(self.surfaces)) < len(self.surfaces):
             raise ValueError(f'surfaces must start with "{WOUND}" and name each once')
+        return self
+
+    @model_validator(mode="after")
+    def _mask_rcnn_suits(self) -> Self:
+        if self.architecture == "maskrcnn" and (len(self.surfaces) > 1 or self.loss != "mixed"):
+            raise ValueError("maskrcnn finds one surface, and has a loss of its own")
         return self
 
 
@@ -81,6 +87,8 @@ class Recipe(BaseModel):
         taught = {name for stage in self.stages.values() for name in stage.surfaces}
         if self.teacher and (unknown := taught - set(self.teacher.surfaces)):
             raise ValueError(f"teacher.surfaces lacks {min(unknown)}")
+        if self.teacher and any(each.architecture == "maskrcnn" for each in self.stages.values()):
+            raise ValueError("maskrcnn cannot learn from a teacher")
         return self
 
     @classmethod

@@ -9,7 +9,6 @@ from woundgauge_lab.training.batches import Batches
 from woundgauge_lab.training.distillation import Pupil, Teacher
 from woundgauge_lab.training.examples import Example, examples_digest
 from woundgauge_lab.training.fit import fit
-from woundgauge_lab.training.losses import masked_loss
 from woundgauge_lab.training.network import Segmenter
 from woundgauge_lab.training.plain_batches import PlainBatches
 from woundgauge_lab.training.recipe import NetworkRecipe
@@ -31,13 +30,5 @@ def fit_segmenter(
         origin["teacher"] = teacher.recipe.model_dump_json()
         fit(pupil, encoder, recipe, draw, pupil, checkpoint, origin)
     else:
-        fit(
-            network,
-            encoder,
-            recipe,
-            draw,
-            lambda x, y: masked_loss(network(x), y, recipe),
-            checkpoint,
-            origin,
-        )
+        fit(network, encoder, recipe, draw, network.loss, checkpoint, origin)
     return network
