@@ -36,6 +36,13 @@ if TYPE_CHECKING:
     help="Use nothing of this dataset, nor of the groups that it shares. May be repeated.",
 )
 @click.option(
+    "--folds",
+    type=click.IntRange(min=2),
+    metavar="K",
+    help="Validate the recipe: train K bundles into --out, each without a K-th of the `train` "
+    "groups, and score each on the groups that it lacks.",
+)
+@click.option(
     "--ulcer",
     "base",
     type=FOLDER,
@@ -61,6 +68,7 @@ def train(
     work: Path,
     recipe_file: Path | None,
     leave_out: tuple[str, ...],
+    folds: int | None,
     base: Path | None,
     signs: bool,
     bundle: Path | None,
@@ -77,6 +85,8 @@ def train(
         raise click.UsageError("Give either --out or --compare-backbones.")
     if signs and (base or compare or not recipe_file):
         raise click.UsageError("--signs needs --recipe and --out, and does not go with --ulcer.")
+    if folds and (base or signs or compare):
+        raise click.UsageError("--folds does not go with --ulcer, --signs or --compare-backbones.")
     if bundle and not signs:
         raise click.UsageError("--bundle goes with --signs.")
     from woundgauge.inference.bundle import MANIFEST_FILE
@@ -89,6 +99,8 @@ def train(
     configure_logs("text")
     if not out:
         return _compare_backbones(recipe_file, datasets, work / "dfu")
+    if folds:
+        return _cross_validate(recipe_file, datasets, folds, work, out)
     if base:
         _train_classifier(base, recipe_file, datasets, work / "dfu", out)
     elif signs and recipe_file:
@@ -108,6 +120,18 @@ def _train_quantifier(file: Path | None, datasets: "list[Dataset]", work: Path, 
     from woundgauge_lab.training.quantifier import train_quantifier
 
     train_quantifier(recipe, datasets, _made(work), _made(out))
+
+
+def _cross_validate(
+    file: Path | None, datasets: "list[Dataset]", count: int, work: Path, out: Path
+) -> None:
+    from woundgauge_lab.training.recipe import SHIPPED_RECIPE, Recipe
+
+    recipe = Recipe.load(file or SHIPPED_RECIPE)
+    from woundgauge_lab.training.folds import RECORD_FILE, cross_validate, table
+
+    record = cross_validate(recipe, datasets, count, _made(work), _made(out))
+    click.echo("\n".join([*table(record), f"Wrote {out / RECORD_FILE}."]))
 
 
 def _train_classifier(

@@ -15,8 +15,11 @@ def training_datasets(folders: Sequence[Path], leave_out: Sequence[str] = ()) ->
             "DATASET_UNKNOWN", f"There is no dataset {min(unknown)} to leave out."
         )
     dropped = {case.group for each in datasets if each.name in leave_out for case in each.cases}
+    return without_groups([each for each in datasets if each.name not in leave_out], dropped)
+
+
+def without_groups(datasets: Sequence[Dataset], groups: set[str]) -> list[Dataset]:
     return [
-        replace(dataset, cases=[case for case in dataset.cases if case.group not in dropped])
+        replace(dataset, cases=[case for case in dataset.cases if case.group not in groups])
         for dataset in datasets
-        if dataset.name not in leave_out
     ]
