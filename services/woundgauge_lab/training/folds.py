@@ -37,8 +37,8 @@ class Spread(Strict):
 class Record(Strict):
     format_version: Literal[1] = 1
     run: str  # a digest of the recipe, the data and the folds
-    folds: list[Fold] = []
-    summary: dict[str, dict[str, Spread]] = {}  # empty until the last fold is done
+    folds: list[Fold]
+    summary: dict[str, dict[str, Spread]]  # empty until the last fold is done
 
 
 def cross_validate(
@@ -120,18 +120,20 @@ def _figures(bundle: Bundle, examples: Sequence[Example]) -> dict[str, dict[str,
 
 
 def _resumed(out: Path, run: str) -> Record:
+    holds_results = any(out.glob(f"fold-*/{MANIFEST_FILE}"))
     if (path := out / RECORD_FILE).exists():
         with reading(path):
             record = Record.model_validate_json(path.read_bytes())
         if record.run == run:
             return record
-    if any(out.glob(f"fold-*/{MANIFEST_FILE}")):
+        holds_results |= bool(record.folds)
+    if holds_results:
         raise InvalidInputError(
             "CHECKPOINT_MISMATCH",
             f"{out} holds folds of another recipe, other data or another --folds. "
             "Choose another --out.",
         )
-    return Record(run=run)
+    return Record(run=run, folds=[], summary={})
 
 
 def _save(record: Record, out: Path) -> None:
