@@ -17,8 +17,10 @@ from woundgauge.cli import main
 from woundgauge.cli.batch import find_photos
 from woundgauge.cli.output import as_dict
 from woundgauge.cli.table import print_assessment
+from woundgauge.geometry.scale import Scale
 from woundgauge.inference.bundle import Bundle
 from woundgauge.inference.manifest import Decisions, Manifest, Network
+from woundgauge.quantification import assessment
 from woundgauge.surfaces import SIGN_COLOURS, SURFACES
 from woundgauge.v1 import common_pb2
 from woundgauge.v1 import quantification_pb2 as pb
@@ -135,6 +137,15 @@ def test_the_markers_paper_is_neither_sign_nor_denominator(phantom):
     red = by_name(reply.surfaces)["erythema"]
     x, y = np.mean([(p.x, p.y) for p in reply.scale.marker_corners], axis=0).astype(int)
     assert not pixels_of(red.mask_png)[y, x] and red.share_percent == pytest.approx(100)
+
+
+def test_a_sign_beyond_the_horizon_has_no_centimetres_and_the_wound_keeps_its_own(monkeypatch):
+    horizon_at_row_530 = np.array([[1, 0, 0], [0, 1, 0], [0, -1 / 530, 1]])
+    steep = Scale("marker", 1, horizon_at_row_530)
+    monkeypatch.setattr(assessment, "scale_without_marker", lambda *_: steep)
+    reply = ask(reddened(two_wounds()))
+    red, dry, _ = reply.surfaces[-3:]
+    assert red.area_px and not red.HasField("area_cm2") and dry.area_cm2 and reply.wound.area_cm2
 
 
 def test_a_supplied_outline_keeps_the_signs_unless_the_gate_would_refuse_the_photo():

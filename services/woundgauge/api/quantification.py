@@ -164,7 +164,8 @@ def _sign_summary(sign: pb.Surface) -> str:
 
 def _share(surface: pb.Surface) -> str:
     of_photo = surface.share_of == pb.DENOMINATOR_PHOTO
-    return f"{round(surface.share_percent) or '<1'}%{' of the photo' * of_photo}"
+    share = round(surface.share_percent) if surface.share_percent >= 1 else "<1"
+    return f"{share}%{' of the photo' * of_photo}"
 
 
 def _caveat(surface: pb.Surface) -> str:

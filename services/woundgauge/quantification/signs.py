@@ -10,7 +10,7 @@ from woundgauge.inference.manifest import Decisions
 from woundgauge.quantification.anatomy import Patch
 from woundgauge.quantification.scores import logit, sigmoid
 
-_LEAST_PART = 2e-4  # of the frame's area: under one cell of the network's output
+_LEAST_PART = 2e-4  # of the frame's area; smaller specks are noise
 
 
 @dataclass(frozen=True)
