@@ -29,9 +29,10 @@ from woundgauge_lab.training.examples import ABSENT, PRESENT, Example
 _WOUND_PEAKS = (0.5, 0.7, 0.85)
 _WOUND_THRESHOLDS = (0.3, 0.4, 0.5)
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.95)
-_SIGN_PEAKS = (0.1, 0.5, 0.7, 0.85, 0.95)
-# Bone sends a patient to prompt review, so it may be called on few photos that show none.
-_MOST_FALSE_ALARMS = {"bone": 0.01}
+_PEAKS = (0.1, 0.5, 0.7, 0.85, 0.95)
+# Where `tune` lacks a surface, nothing shows that it is found rightly: report it only when sure.
+_UNTESTED = {"thresholds": 0.5, "peaks": 0.98}
+_FALSE_ALARM_COST = 0.2
 _log = structlog.get_logger()
 
 
@@ -43,7 +44,7 @@ class Score:
 
     @property
     def merit(self) -> float:
-        return self.pooled_dice + self.mean_iou - 0.1 * self.false_alarms
+        return self.pooled_dice + self.mean_iou - _FALSE_ALARM_COST * self.false_alarms
 
 
 class Remembering:
@@ -83,7 +84,7 @@ def score(networks: Networks, examples: Sequence[Example]) -> dict[str, Score]:
 def choose_decisions(
     manifest: Manifest, backend: Backend, examples: Sequence[Example]
 ) -> Decisions:
-    """One setting at a time: the wound's, then every other surface's threshold."""
+    """One setting at a time: the wound's, then every other surface's threshold and peak."""
     remembering, best = Remembering(backend), manifest.decisions
     # People's outlines alone decide the edge.
     outlined = [each for each in examples if WOUND in each.labels and not each.model_labelled]
@@ -99,24 +100,24 @@ def choose_decisions(
     for setting, values in choices.items():
         trials = [best.model_copy(update={setting: value}) for value in values]
         best = max(trials, key=lambda trial: scored(trial, outlined or examples)[WOUND].merit)
-    others, thresholds = manifest.surfaces[1:], dict(best.thresholds)
+    others = manifest.surfaces[1:]
     labelled = [each for each in examples if each.labels.keys() & others]
-    by_level = {
-        level: scored(
-            best.model_copy(update={"thresholds": thresholds | dict.fromkeys(others, level)}),
-            labelled,
-        )
-        for level in _THRESHOLDS
-    }
-    for name in others:
-        scores = {level: each[name] for level, each in by_level.items() if name in each}
-        limit = _MOST_FALSE_ALARMS.get(name, 1)
-        merits = {level: s.merit for level, s in scores.items() if s.false_alarms <= limit}
-        if not any(each.shows(name) for each in labelled):
-            # Nothing rewards finding it, so stay as near to even odds as the limit allows.
-            merits = {level: -level for level in merits if level >= 0.5}
-        thresholds[name] = max(merits, key=merits.__getitem__, default=_THRESHOLDS[-1])
-    best = best.model_copy(update={"thresholds": thresholds})
+    # People's few labels count as much as the model's many.
+    sources = [[each for each in labelled if each.model_labelled == is_] for is_ in (False, True)]
+    for setting, levels in (("thresholds", _THRESHOLDS), ("peaks", _PEAKS)):
+        chosen, results = dict(getattr(best, setting)), {}
+        for level in levels:
+            trial = best.model_copy(update={setting: chosen | dict.fromkeys(others, level)})
+            results[level] = [scored(trial, cases) for cases in sources]
+        for name in others:
+            merits = {
+                level: [each[name].merit for each in result if name in each]
+                for level, result in results.items()
+            }
+            chosen[name] = max(levels, key=lambda level: sum(merits[level]))
+            if not any(each.shows(name) for each in labelled):
+                chosen[name] = _UNTESTED[setting]
+        best = best.model_copy(update={setting: chosen})
     for dataset in sorted({each.dataset for each in examples}):
         for name, result in scored(best, [e for e in examples if e.dataset == dataset]).items():
             figures = {key: round(value, 3) for key, value in vars(result).items()}
@@ -135,7 +136,7 @@ def choose_sign_decisions(networks: Networks, examples: Sequence[Example]) -> De
             (level, peak): _sign_score(
                 name, Decisions(thresholds={name: level}, peaks={name: peak}), cases
             )
-            for level, peak in product(_THRESHOLDS, _SIGN_PEAKS)
+            for level, peak in product(_THRESHOLDS, _PEAKS)
         }
         # Of equals, the threshold nearest to even odds.
         level, peak = max(scores, key=lambda pair: (scores[pair].merit, -abs(pair[0] - 0.5)))
