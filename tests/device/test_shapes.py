@@ -5,8 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from pictures import encoded
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.shapes import paint, trace
+from woundgauge.quantification import supplied
 
 
 @settings(deadline=None, max_examples=60)
@@ -16,6 +18,14 @@ def test_a_traced_mask_paints_back_the_same(mask):
     shape = trace(Raster(view, mask.astype(np.uint8)), 0.5)
     assert shape.is_valid
     assert ((paint(shape, view) == 255) == mask).all()
+
+
+@pytest.mark.parametrize("rows_at_once", [1, 3, 4, 19, 20])
+def test_a_callers_mask_is_traced_in_strips_as_it_is_whole(monkeypatch, rows_at_once):
+    monkeypatch.setattr(supplied, "_STRIP_PIXELS", 15 * rows_at_once)
+    mask = (np.random.default_rng(rows_at_once).random((20, 15)) < 0.6).astype(np.uint8)
+    whole = trace(Raster(View.whole((15, 20)), mask), 0.5, tolerance=0)
+    assert supplied.outline_from_mask(encoded(255 * mask), (15, 20)).equals(whole)
 
 
 @pytest.mark.parametrize("seed", range(10))

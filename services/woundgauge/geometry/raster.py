@@ -43,6 +43,20 @@ class View:
     def divided(self, columns: int, rows: int) -> "View":
         return View(self.left, self.top, self.width, self.height, columns, rows)
 
+    def part(self, start: Points, end: Points) -> tuple["View", tuple[slice, slice]]:
+        """The cells from one corner to another, and their index in an array of all cells."""
+        (column, row), (end_column, end_row) = start.tolist(), end.tolist()
+        (left, top), (width, height) = self.to_photo(start), (end - start) * self.cell
+        part = View(left, top, width, height, end_column - column, end_row - row)
+        return part, np.s_[row:end_row, column:end_column]
+
+    def around(self, other: "View", margin: int) -> tuple["View", tuple[slice, slice]]:
+        """The part that holds `other` and `margin` more cells, or else the cells nearest to it."""
+        corners = self.from_photo(np.reshape(other.bounds, (2, 2)))
+        size = np.array([self.columns, self.rows])
+        start = (corners[0] - margin).clip(0, size - 1).astype(int)
+        return self.part(start, (corners[1] + margin).clip(start + 1, size).astype(int))
+
     def to_photo(self, points: Points) -> Points:
         return np.asarray(points * self.cell + self.origin)
 
@@ -66,7 +80,8 @@ class Raster:
 
     def resampled(self, view: View, outside: float | None = None) -> "Raster":
         """The values in the cells of `view`. Beyond this raster: `outside`, or its edge's."""
-        source = self._cropped(view)
+        part, cells = self.view.around(view, 4)
+        source = Raster(part, self.values[cells])
         while (view.cell / source.view.cell).prod() > 2.5 and min(source.values.shape[:2]) > 1:
             rows, columns = source.values.shape[:2]  # halved, or plain interpolation would alias
             source = Raster.over(source.view, cv2.resize(source.values, (columns // 2, rows // 2)))
@@ -88,12 +103,3 @@ class Raster:
         rows = cells if cells.ndim == 3 else cells[None]
         values = cv2.remap(self.values, rows, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return np.reshape(values, points.shape[:-1])
-
-    def _cropped(self, view: View) -> "Raster":
-        corners = self.view.from_photo(np.reshape(view.bounds, (2, 2)))
-        size = np.array([self.view.columns, self.view.rows])
-        start = (corners[0] - 4).clip(0, size - 1).astype(int)
-        end = (corners[1] + 4).clip(start + 1, size).astype(int)
-        (left, top), (width, height) = self.view.to_photo(start), (end - start) * self.view.cell
-        values = self.values[start[1] : end[1], start[0] : end[0]]
-        return Raster(View(left, top, width, height, *values.shape[1::-1]), values)

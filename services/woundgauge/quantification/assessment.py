@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 from shapely import MultiPolygon
 
@@ -55,9 +56,13 @@ class Assessment:
             bed = found[WOUND] = scores.sigmoid(logits.values)
         else:
             bed = paint(self.total().bed.shape, view) / 255
-        for name in self.surfaces:
-            close, say = scores.blended(self.crops, name, view, view)
-            found[name] = scores.sigmoid(close) * say * (bed if name in BED_TISSUES else 1 - bed)
+        found |= {name: np.zeros(bed.shape, np.float32) for name in self.surfaces}
+        if self.crops:  # the surfaces score 0 beyond them
+            part, cells = view.around(scores.crops_view(self.crops), 1)
+            for name in self.surfaces:
+                close, say = scores.blended(self.crops, name, part, view)
+                place = bed[cells] if name in BED_TISSUES else 1 - bed[cells]
+                found[name][cells] = scores.sigmoid(close) * say * place
         for name, sign in self.signs.items():
             found[name] = scores.sigmoid(sign.logits.resampled(view).values)
         return found

@@ -77,9 +77,14 @@ def candidates(outline: Raster, threshold: float) -> list[Bounds]:
 
 
 def edge_view(outline: Raster, crops: list[Crop]) -> View:
+    """The cells on which the wound's edge is traced."""
+    if crops:
+        return crops_view(crops)
+    return outline.view.divided(4 * outline.view.columns, 4 * outline.view.rows)
+
+
+def crops_view(crops: list[Crop]) -> View:
     """Cells as fine as the finest crop's, over every crop."""
-    if not crops:
-        return outline.view.divided(4 * outline.view.columns, 4 * outline.view.rows)
     corners = np.reshape([crop.view.bounds for crop in crops], (-1, 2))
     (left, top), box = corners.min(axis=0), np.ptp(corners, axis=0)
     cell = max(min(crop.view.cell.min() for crop in crops), box.max() / _MOST_CELLS)
@@ -102,13 +107,11 @@ def blended(crops: list[Crop], surface: str, view: View, frame: View) -> tuple[F
         start, end = corners.clip(0, (view.columns, view.rows))
         if (end <= start).any():
             continue
-        (left, top), (width, height) = view.to_photo(start), (end - start) * view.cell
-        part = View(left, top, width, height, *(end - start).tolist())
+        part, cells = view.part(start, end)
         say = np.outer(
             _fade(crop.view, frame, part.rows, 1), _fade(crop.view, frame, part.columns, 0)
         )
         logits = crop.logits[surface].resampled(part).values.clip(-_LOGIT_LIMIT, _LOGIT_LIMIT)
-        cells = np.s_[start[1] : end[1], start[0] : end[0]]
         total[cells] += say * logits
         weight[cells] += say
     return total / np.maximum(weight, 1e-6), np.minimum(weight, 1)

@@ -1,20 +1,21 @@
 """A caller's own outline, as polygons or as a mask."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
-from woundgauge.arrays import Points
+from woundgauge.arrays import Mask, Points
 from woundgauge.errors import InvalidInputError, LimitError, WoundgaugeError
 from woundgauge.geometry.raster import Raster, View
-from woundgauge.geometry.shapes import joined, trace
+from woundgauge.geometry.shapes import joined, trace, within
 from woundgauge.limits import MAX_SUPPLIED_POINTS, MAX_WOUNDS
 from woundgauge.photo.container import damage_is_refused, open_picture
 
 _LEAST_AREA_PX = 4
 _MOST_WINDINGS = 5
+_STRIP_PIXELS = 2**18
 
 
 def outline_from_polygons(
@@ -79,9 +80,20 @@ def outline_from_mask(png: bytes, size: tuple[int, int]) -> MultiPolygon:
             "Use 0 outside it and 255 inside, without smoothing."
         )
     _check_complexity(0, sum(int(np.count_nonzero(np.diff(inside, axis=a))) for a in (0, 1)))
-    outline = trace(Raster(View.whole(size), inside.view(np.uint8)), 0.5, tolerance=0)
+    outline = joined(_traced_strips(inside))
     _check_complexity(len(outline.geoms), 0)
     return outline
+
+
+def _traced_strips(inside: Mask) -> Iterator[MultiPolygon]:
+    """Tracing takes 30 bytes a pixel. Strips share a row, and are cut along its centres."""
+    rows, columns = inside.shape
+    step = max(1, _STRIP_PIXELS // columns)
+    for top in range(0, rows, step):
+        strip = inside[top : top + step + 1].view(np.uint8)
+        view = View(0, top, columns, len(strip), columns, len(strip))
+        own = shapely.box(0, top + 0.5 if top else 0, columns, top + step + 0.5)
+        yield within(trace(Raster(view, strip), 0.5, tolerance=0), own)
 
 
 def _check_complexity(wounds: int, points: int) -> None:
