@@ -30,6 +30,7 @@ proto: .venv/all
 		proto/woundgauge/v1/*.proto
 
 benchmark: .venv/all
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmark]'
 	$(BIN)/python verification/benchmarks/speed.py $(DATA)
 	$(BIN)/python verification/benchmarks/inputs.py $(DATA)
 

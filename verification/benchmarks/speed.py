@@ -6,7 +6,6 @@ Usage: speed.py DATA, where DATA holds the `fuseg` dataset.
 import io
 import sys
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,12 +13,9 @@ from statistics import median
 
 import numpy as np
 import psutil
-import segmentation_models_pytorch as smp
-import torch
 from PIL import Image
 
 from woundgauge import Client
-from woundgauge.inference.embedded import open_session
 from woundgauge.process import running_server
 from woundgauge_verification.datasets import Dataset
 
@@ -46,25 +42,6 @@ def tune_photos(data: Path, count: int) -> list[Path]:
     return [case.image for case in cases if case.split == "tune" and case.image][:count]
 
 
-def baseline() -> Call:
-    """Pillow's full decode, a U-Net with ResNet-34 at 512 x 512, and the mask scaled back."""
-    graph = io.BytesIO()
-    network = smp.Unet("resnet34", encoder_weights=None).eval()  # weights do not change its time
-    with warnings.catch_warnings(action="ignore"):
-        example = (torch.zeros(1, 3, 512, 512),)
-        torch.onnx.export(network, example, graph, input_names=["x"], dynamo=False)  # type: ignore[arg-type]
-    session = open_session(graph.getvalue(), threads=2)
-
-    def call(photo: bytes) -> Image.Image:
-        picture = Image.open(io.BytesIO(photo))
-        small = np.asarray(picture.resize((512, 512), Image.Resampling.BILINEAR), np.float32)
-        logits = session.run(None, {"x": (small / 255).transpose(2, 0, 1)[None]})[0]
-        mask = Image.fromarray((logits[0, 0] > 0).astype(np.uint8))
-        return mask.resize(picture.size, Image.Resampling.NEAREST)
-
-    return call
-
-
 def milliseconds(call: Call, photo: bytes) -> float:
     started = time.perf_counter()
     call(photo)
@@ -82,19 +59,36 @@ def photos_a_second(call: Call, photos: Sequence[bytes]) -> float:
     return max(rates)
 
 
+def medians(calls: dict[str, Call], photos: Sequence[bytes]) -> dict[str, float]:
+    """Taking turns, so that a noisy machine slows all alike."""
+    times = [[milliseconds(call, photo) for call in calls.values()] for photo in photos]
+    return dict(zip(calls, np.median(times, axis=0).tolist(), strict=True))
+
+
 def main(data: Path) -> None:
+    import baselines  # with PyTorch, which the other benchmarks need not load
+
     photos = [phone_photo(path) for path in tune_photos(data, _PHOTOS)]
     print(f"{len(photos)} JPEGs of 12 megapixels, median {median(map(len, photos)) / 1e6:.1f} MB")
-    papers, started = baseline(), time.perf_counter()
+    graph = baselines.unet()
+    papers, tuned = baselines.plain(graph), baselines.tuned(graph)
+    tried = medians(tuned, photos[:7])
+    for name, taken in tried.items():
+        print(f"With scaled decoding and {name}: {taken:.0f} ms")
+    best = min(tried, key=lambda name: tried[name])
+    started = time.perf_counter()
     with running_server() as server, Client(server.address) as client:
         client.describe()
         print(f"Ready after {time.perf_counter() - started:.2f} s")
-        # Taking turns, so that a noisy machine slows both alike.
-        times = [[milliseconds(call, p) for call in (papers, client.quantify)] for p in photos * 2]
-        theirs, ours = np.median(times, axis=0)
-        print(f"Baseline {theirs:.0f} ms, woundgauge {ours:.1f} ms: {theirs / ours:.1f} times")
+        rivals = {f"Baseline at its best, {best}": tuned[best], "Baseline": papers}
+        times = medians({**rivals, "woundgauge": client.quantify}, photos * 2)
+        ours = times["woundgauge"]
+        for name in rivals:
+            print(
+                f"{name}: {times[name]:.0f} ms against {ours:.1f}: {times[name] / ours:.2f} times"
+            )
         theirs, ours = (photos_a_second(call, photos) for call in (papers, client.quantify))
-        print(f"Photos a second: {theirs:.1f} against {ours:.1f}: {ours / theirs:.1f} times")
+        print(f"Photos a second: {theirs:.1f} against {ours:.1f}: {ours / theirs:.2f} times")
         print(f"Server's memory {psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB")
 
 

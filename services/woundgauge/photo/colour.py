@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -75,7 +76,7 @@ def _conversion(profile: bytes, mode: str) -> Callable[[Image.Image], Pixels] | 
     return quickly if cv2.absdiff(quickly(probe), exactly(probe)).max() <= 1 else exactly
 
 
-def _primaries(profile: ImageCms.core.CmsProfile) -> Floats:
+def _primaries(profile: Any) -> Floats:
     colorants = (profile.red_colorant, profile.green_colorant, profile.blue_colorant)
     return np.transpose([colorant[0] if colorant else (0, 0, 0) for colorant in colorants])
 
