@@ -13,6 +13,7 @@ from woundgauge.inference.bundle import Bundle
 
 # Small networks gain nothing from more, and concurrent calls use the other cores.
 _THREADS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
+_PIXELS_AT_ONCE = 2**17
 
 
 class EmbeddedBackend:
@@ -41,8 +42,11 @@ class _Network:
         self._session = open_session(graph, threads)
 
     def __call__(self, pixels: Pixels) -> Floats:
-        # One picture at a time: it stays in the cache, and memory does not grow with the batch.
-        return np.concatenate([self._session.run(None, {"pixels": one[None]})[0] for one in pixels])
+        # A few small pictures at a time: they share each layer's weights while those are in the
+        # cache, and memory does not grow with the batch.
+        step = max(1, _PIXELS_AT_ONCE // pixels[0, ..., 0].size)
+        parts = (pixels[start : start + step] for start in range(0, len(pixels), step))
+        return np.concatenate([self._session.run(None, {"pixels": part})[0] for part in parts])
 
 
 class _Stack:

@@ -34,8 +34,9 @@ def measure_quality(photo: Photo) -> Quality:
         size = np.maximum(np.multiply(small.shape[1::-1], _SIDE / max(small.shape)).round(), 1)
         small = cv2.resize(small, size.astype(int).tolist())
     hsv = cv2.cvtColor(small, cv2.COLOR_RGB2HSV)
-    brightness = _top(hsv[..., 2], 0.02) / 255
-    burnt = np.mean(hsv[..., 2] >= 250)
+    up_to = cv2.calcHist([hsv], [2], None, [256], [0, 256]).cumsum()  # pixels up to each value
+    brightness = int(np.searchsorted(up_to, _rank(int(up_to[-1]), 0.02), "right")) / 255
+    burnt = 1 - up_to[249] / up_to[-1]
     # Magenta through red to yellow, at any depth: hue does not depend on the skin's tone.
     warm = (
         cv2.inRange(hsv, (low, 15, 20), (high, 255, 255)) for low, high in ((0, 35), (135, 180))
@@ -76,14 +77,15 @@ def measure_quality(photo: Photo) -> Quality:
 def _sharpness(grey: Pixels) -> float:
     """How much of the strongest edges' slope a further blur takes away, whatever their contrast."""
     plain = grey.astype(np.float32)
-    sharp, soft = (
-        _top(cv2.magnitude(cv2.Sobel(level, -1, 1, 0), cv2.Sobel(level, -1, 0, 1)), 0.005)
+    slopes = (
+        cv2.magnitude(cv2.Sobel(level, -1, 1, 0), cv2.Sobel(level, -1, 0, 1))
         for level in (plain, cv2.GaussianBlur(plain, (0, 0), 2))
     )
+    rank = _rank(grey.size, 0.005)
+    sharp, soft = (float(np.partition(slope, rank, axis=None)[rank]) for slope in slopes)
     return max(0.0, 1 - soft / sharp) if sharp else 0.0
 
 
-def _top(values: Pixels, share: float) -> float:
-    """The value that `share` of the values exceed."""
-    rank = int((values.size - 1) * (1 - share))
-    return float(np.partition(values, rank, axis=None)[rank])
+def _rank(count: int, share: float) -> int:
+    """That of the value which `share` of the values exceed."""
+    return int((count - 1) * (1 - share))
