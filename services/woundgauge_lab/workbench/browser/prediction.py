@@ -9,7 +9,7 @@ from PIL import Image
 
 import woundgauge
 from woundgauge.arrays import Pixels
-from woundgauge_lab.workbench.classes import LabelClass
+from woundgauge_lab.workbench.classes import NONE, LabelClass
 
 
 @cache
@@ -24,9 +24,10 @@ def predict(photo: bytes, classes: Sequence[LabelClass]) -> tuple[Pixels, str]:
         surface.name: np.asarray(Image.open(io.BytesIO(surface.mask_png))) > 0
         for surface in (reply.wound, *reply.surfaces)
     }
-    values = {each.name: each.value for each in classes}
-    mask = np.zeros(found[reply.wound.name].shape, np.uint8)
+    known, bed = {each.name: each for each in classes}, found[reply.wound.name]
+    mask = np.zeros(bed.shape, np.uint8)
     for name, present in found.items():
-        if name in values:
-            mask[present] = values[name]
+        # A sign may overlap the bed's edge, but a pixel has one class, and the edge must not move.
+        if each := known.get(name):
+            mask[present & (bed if each.place == "bed" else mask == NONE)] = each.value
     return mask, reply.bundle_digest
