@@ -10,10 +10,11 @@ from verification.made_up import FakeDevice, make_dataset
 from woundgauge.cli import main
 from woundgauge.inference.bundle import SHIPPED_BUNDLE, Bundle
 from woundgauge_verification.commands import options
+from woundgauge_verification.metrics.estimates import Estimate
 from woundgauge_verification.protocols.bench import Bench
-from woundgauge_verification.report import seal
+from woundgauge_verification.report import seal, wording
 from woundgauge_verification.report.writing import write_report
-from woundgauge_verification.results import Report, Verdict
+from woundgauge_verification.results import Figure, Report, Verdict
 from woundgauge_verification.trace.items import Anomaly
 from woundgauge_verification.trace.trace import Trace, trace_folders
 from woundgauge_verification.verification import verify
@@ -63,6 +64,15 @@ def rewritten(out, change):
 def test_page_one_has_every_verdict_and_its_figure(out):
     first = PdfReader(out / "report.pdf").pages[0].extract_text()
     assert all(text in first for text in ("PASSED", "Mean IoU", "22 groups", "Bone", "NOT RUN"))
+
+
+@pytest.mark.parametrize(
+    ("value", "limit", "shown"),
+    [(0.90462, ">= 0.905", "0.9046"), (0.50004, "> 0.5", "0.50004"), (0.9051, ">= 0.905", "0.905")],
+)
+def test_rounding_never_carries_a_figure_across_its_limit(value, limit, shown):
+    figure = Figure(title="Dice", estimate=Estimate(value=value), limit=limit)
+    assert wording.in_a_line(figure).startswith(f"Dice: {shown},")
 
 
 def test_users_text_stays_text(out):
@@ -162,6 +172,13 @@ def test_a_report_that_cannot_support_a_release_records_nothing(
     rewritten(out, change)
     assert cause in release().output
     assert not [*tmp_path.glob("**/verified.json"), *tmp_path.glob("**/verdicts.json")]
+
+
+def test_a_copy_beside_the_sealed_files_supports_no_claim(release, out, tmp_path):
+    copy = shutil.copy(out / "report.json", out / "edited.json")
+    result = command("report", "claim", copy, "--bundle", "bundle")
+    assert result.exit_code == 1 and "sealed files" in result.output
+    assert not Bundle.load(tmp_path / "bundle").verified
 
 
 def test_verify_judges_a_server_that_it_starts(clinic, tmp_path):

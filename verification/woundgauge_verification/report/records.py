@@ -67,7 +67,7 @@ def _scenario(scenario: ScenarioResult, photos: bool) -> Iterator[Block]:
         rows = [
             (
                 figure.title,
-                wording.number(figure.estimate),
+                wording.figure_value(figure),
                 wording.number(figure.estimate.cases),
                 wording.number(figure.estimate.groups),
                 f"{wording.against_limit(figure)}\n{figure.shortfall}".strip() * bool(figure.limit),

@@ -24,6 +24,8 @@ class Released(BaseModel):
 
 def read_for_release(path: Path) -> Report:
     """Only a whole, unedited run on the test split supports a claim."""
+    if not path.is_dir() and path.name not in seal.FILES:
+        raise _refused([f"{path.name} is not among a report's sealed files; give the folder"])
     seal.check(path if path.is_dir() else path.parent)
     report = Report.read(path)
     if report.run.split != "test" or report.run.selection not in ("claims", "all"):

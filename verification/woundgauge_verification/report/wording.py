@@ -2,15 +2,25 @@
 
 from woundgauge_verification.metrics.estimates import Estimate
 from woundgauge_verification.results import Figure, RequirementResult, Verdict
+from woundgauge_verification.trace.items import meets
 
 
-def number(value: str | float | Estimate | None) -> str:
+def number(value: str | float | Estimate | None, digits: int = 3) -> str:
     if isinstance(value, Estimate):
         interval = "" if value.low is None else f" ({number(value.low)} to {number(value.high)})"
-        return number(value.value) + interval
+        return number(value.value, digits) + interval
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return f"{value:.{digits}f}"
     return "n/a" if value is None else str(value)
+
+
+def figure_value(figure: Figure) -> str:
+    """With more digits where rounding would carry the figure across its limit."""
+    value, digits = figure.estimate.value, 3
+    if figure.limit and value is not None:
+        while meets(round(value, digits), figure.limit) != meets(value, figure.limit):
+            digits += 1
+    return number(figure.estimate, digits)
 
 
 def limit(figure: Figure) -> str:
@@ -27,7 +37,7 @@ def in_a_line(figure: Figure) -> str:
     groups = figure.estimate.groups
     evidence = "" if groups is None else f", {groups} group{'s' * (groups != 1)}"
     evidence += f" ({figure.shortfall})" * bool(figure.shortfall)
-    return f"{figure.title}: {number(figure.estimate)}, {against_limit(figure)}{evidence}"
+    return f"{figure.title}: {figure_value(figure)}, {against_limit(figure)}{evidence}"
 
 
 def findings(result: RequirementResult) -> list[str]:
