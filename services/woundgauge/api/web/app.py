@@ -1,6 +1,5 @@
 """One route for each unary method of the protos, and the page's files."""
 
-import ipaddress
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -19,6 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from woundgauge.api.contract import METHODS, Method
 from woundgauge.api.web import wire
 from woundgauge.errors import InvalidInputError, WoundgaugeError
+from woundgauge.network import is_loopback
 
 Call = Callable[[str, Message, Request], Message]
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
@@ -96,8 +96,4 @@ def _forbidden(reason: str, message: str) -> Response:
 
 def _is_loopback(host: str) -> bool:
     name, _, port = host.rpartition(":")
-    name = name if name and port.isdecimal() else host
-    try:
-        return name == "localhost" or ipaddress.ip_address(name.strip("[]")).is_loopback
-    except ValueError:
-        return False
+    return is_loopback((name if name and port.isdecimal() else host).strip("[]"))
