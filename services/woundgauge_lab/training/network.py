@@ -49,7 +49,7 @@ class Segmenter(nn.Module):
             ) from None
         except _MISFITS as error:
             raise _misfit(recipe, error) from None
-        if not isinstance(self.body, InstanceSegmenter):
+        if recipe.architecture != "maskrcnn":
             nn.init.constant_(self.body.head.bias, -3.0)  # most pixels are background
 
     def forward(self, pixels: Tensor) -> Tensor:

@@ -14,10 +14,11 @@ class PlainBatches(Batches):
     def _sample(self, index: int, labels: Pixels, rng: Generator) -> Pixels:
         side = self._recipe.train_side
         centre, extent = self._window(index, self._view(rng), rng)
-        move = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(-180, 180), side / extent)
+        angle = rng.uniform(-180, 180)
+        move = np.array(cv2.getRotationMatrix2D(centre.tolist(), angle, side / extent), float)
         move[:, 2] += side / 2 - centre
         pixels = np.zeros((side, side, 3), np.uint8)
-        self._show(self._examples[index], np.asarray(move), pixels, labels)
+        self._show(self._examples[index], move, pixels, labels)
         if rng.random() < 0.5:
             cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, 1.5), pixels)
         contrast = rng.uniform(0.75, 1.25)
