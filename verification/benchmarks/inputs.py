@@ -183,7 +183,7 @@ def main(data: Path, words: list[str]) -> None:
         if {small, large} <= costs.keys():
             time = costs[large].seconds / costs[small].seconds
             memory = costs[large].megabytes / costs[small].megabytes
-            print(f"| {small} | {large} | x {growth} | x {time:.1f} | x {memory:.1f} |")
+            print(f"| {small} | {large} | {growth} | {time:.1f} | {memory:.1f} |")
 
 
 if __name__ == "__main__":

@@ -73,22 +73,24 @@ def main(data: Path) -> None:
     graph = baselines.unet()
     papers, tuned = baselines.plain(graph), baselines.tuned(graph)
     tried = medians(tuned, photos[:7])
-    for name, taken in tried.items():
-        print(f"With scaled decoding and {name}: {taken:.0f} ms")
-    best = min(tried, key=lambda name: tried[name])
+    print("With scaled decoding:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in tried.items()))
+    rivals = {"Baseline": papers}
+    for whole_numbers in (False, True):
+        best = min(
+            (name for name in tried if ("INT8" in name) == whole_numbers), key=tried.__getitem__
+        )
+        rivals[f"Baseline with scaled decoding and {best}"] = tuned[best]
     started = time.perf_counter()
     with running_server() as server, Client(server.address) as client:
         client.describe()
         print(f"Ready after {time.perf_counter() - started:.2f} s")
-        rivals = {f"Baseline at its best, {best}": tuned[best], "Baseline": papers}
         times = medians({**rivals, "woundgauge": client.quantify}, photos * 2)
-        ours = times["woundgauge"]
+        print("| Against | Theirs | woundgauge | Ratio |\n|---|---|---|---|")
         for name in rivals:
-            print(
-                f"{name}: {times[name]:.0f} ms against {ours:.1f}: {times[name] / ours:.2f} times"
-            )
+            theirs, ours = times[name], times["woundgauge"]
+            print(f"| {name} | {theirs:.0f} ms | {ours:.1f} ms | {theirs / ours:.2f} |")
         theirs, ours = (photos_a_second(call, photos) for call in (papers, client.quantify))
-        print(f"Photos a second: {theirs:.1f} against {ours:.1f}: {ours / theirs:.2f} times")
+        print(f"| Baseline, photos a second | {theirs:.1f} | {ours:.1f} | {ours / theirs:.2f} |")
         print(f"Server's memory {psutil.Process(server.pid).memory_info().rss / 1e6:.0f} MB")
 
 
