@@ -64,6 +64,16 @@ def test_the_classifier_is_added_to_a_bundle_and_a_rerun_trains_nothing(project,
     assert Bundle.load(project / "two").digest == new.digest
 
 
+def test_the_classifier_goes_on_from_another_unless_that_saw_the_boosters_groups(project):
+    train("--ulcer", SHIPPED_BUNDLE, "--out", "one")
+    more = ("--ulcer", SHIPPED_BUNDLE, "--start-from", "one", "--work", "more")
+    assert train(*more, "--out", "two").exit_code == 0
+    record = Bundle.load(project / "two").manifest.recipe["dfu"]
+    assert record["started_from"]["digest"] == Bundle.load(project / "one").digest
+    (project / "recipe.toml").write_text(RECIPE.replace("held_back = 0.5", "held_back = 0.6"))
+    assert "held_back must be at most 0.5" in train(*more, "--out", "three").stderr
+
+
 def test_backbones_are_compared(project):
     assert "test_efficientnet: AUC 0." in train("--compare-backbones").stdout
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import cv2
 import numpy as np
@@ -10,14 +11,17 @@ from PIL import Image
 from woundgauge import Client
 from woundgauge.cli import main
 from woundgauge.errors import BundleError
+from woundgauge.inference.bundle import Bundle
 from woundgauge_lab.training import fit
 from woundgauge_lab.training.batches import Batches
 from woundgauge_lab.training.examples import PRESENT, UNKNOWN, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.losses import masked_loss
+from woundgauge_lab.training.network import Segmenter
 from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
 from woundgauge_lab.training.segmenter import fit_segmenter
 from woundgauge_lab.training.selection import training_datasets
+from woundgauge_lab.training.warm_start import adopt
 
 NETWORK = """
 encoder = "tu-mobilenetv4_conv_small"
@@ -106,6 +110,32 @@ def test_a_teacher_also_teaches_on_photos_without_labels(project):
     assert {path.stem for path in project.glob("bundle/*.onnx")} == {"outline", "surface"}
     (project / "recipe.toml").write_text(RECIPE + teacher.replace(', "slough"', ""))
     assert "teacher.surfaces lacks slough" in train("--out", "other").stderr
+
+
+def test_a_network_can_go_on_from_its_export(project):
+    recipe, examples = outline_and_examples(project)
+    draw = Batches(examples, recipe).draw
+    trained, pixels = fit_segmenter(recipe, examples, project / "first.pt"), draw(99)[0]
+    export_network(trained, pixels, project / "first.onnx")
+    fresh = Segmenter(recipe)
+    adopt(fresh, fresh.body.encoder, (project / "first.onnx").read_bytes(), draw)
+    expected, found = (each(torch.as_tensor(pixels)).detach() for each in (trained, fresh))
+    assert (found - expected).abs().max() < 0.02 * (expected.max() - expected.min())
+
+
+def test_a_bundle_that_starts_from_another_inherits_its_record(project):
+    train("--out", "first")
+    shutil.rmtree(project / "data/there")
+    (project / "recipe.toml").write_text(RECIPE.replace("[8, 8, 8]", "[16, 8, 8]"))
+    assert "and start" in train("--out", "second", "--start-from", "first").stderr
+    assert train("--out", "second", "--start-from", "first", "--work", "more").exit_code == 0
+    first, second = (Bundle.load(project / name) for name in ("first", "second"))
+    assert second.manifest.training_data == first.manifest.training_data
+    assert second.manifest.recipe["started_from"]["digest"] == first.digest
+    again = ("--out", "third", "--start-from", "first", "--work", "most")
+    assert "may have seen" in train(*again, "--leave-out", "here").stderr
+    (project / "recipe.toml").write_text(RECIPE.replace("mobilenetv4_conv_small", "resnet18"))
+    assert "encoder is not that of" in train(*again).stderr
 
 
 def test_leaving_a_dataset_out_drops_the_groups_that_it_shares(project):

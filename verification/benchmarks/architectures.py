@@ -114,8 +114,7 @@ def write_bundle(
         recipe={"outline": recipe.model_dump(mode="json", exclude_none=True)},
         training_data=training_data(datasets, [(e.dataset, e.case) for e in (*examples, *tune)]),
     )
-    contents = {outline.file: (folder / outline.file).read_bytes()}
-    backend = EmbeddedBackend(Bundle(manifest, "", contents, frozenset()), threads=1)
+    backend = EmbeddedBackend(Bundle.unfinished(manifest, folder), threads=1)
     decisions = choose_decisions(manifest, backend, tune)
     write_manifest(folder, manifest.model_copy(update={"decisions": decisions}))
 

@@ -1,6 +1,7 @@
 """Records what the API cannot give: each CNN's own scores, and those of a clinic-blind model.
 
-Usage: dfu_members.py DATA SPLIT BUNDLE BUNDLE_WITHOUT_CLINIC. The verification report shows them.
+Usage: dfu_members.py DATA SPLIT BUNDLE [BUNDLE_WITHOUT_CLINIC]. The verification report shows them.
+Without the last, the clinic-blind scores on record are kept: they do not depend on BUNDLE.
 """
 
 import sys
@@ -23,13 +24,13 @@ from woundgauge_verification.protocols import ulcer_members as members
 _CLINIC = ["azh-types", "dfutissue", "fuseg"]
 
 
-def main(data: Path, split: str, shipped: Bundle, blind: Bundle) -> None:
-    if seen := set(_CLINIC) & set(blind.manifest.recipe["dfu"]["datasets"]):
+def main(data: Path, split: str, shipped: Bundle, blind: Bundle | None = None) -> None:
+    if blind and (seen := set(_CLINIC) & set(blind.manifest.recipe["dfu"]["datasets"])):
         sys.exit(f"The second bundle's classifier was trained on {min(seen)}.")
     dfu = classifier_of(shipped.manifest)
     cnns = [open_session(shipped.contents[cnn.file]) for cnn in (dfu.first, dfu.second)]
-    stacks = [Networks(bundle.manifest, EmbeddedBackend(bundle)) for bundle in (shipped, blind)]
-    logits = {}
+    stacks = [Networks(each.manifest, EmbeddedBackend(each)) for each in (shipped, blind) if each]
+    logits, kept = {}, members.Members.read().logits
     for dataset in (Dataset.load(data / name) for name in ("dfu-patches", "azh-types")):
         for case in dataset.cases:
             if case.split == split and case.image and dataset.class_of(case):
@@ -38,7 +39,9 @@ def main(data: Path, split: str, shipped: Bundle, blind: Bundle) -> None:
                 pixels = Raster.of(photo).resampled(view, outside=0).values[None]
                 scores = [cnn.run(None, {"pixels": pixels})[0][0, -1] for cnn in cnns]
                 scores += [raw_logits(stack, photo, [view])[0] for stack in stacks]
-                logits[f"{dataset.name}/{case.id}"] = np.array(scores, float).round(4).tolist()
+                key = f"{dataset.name}/{case.id}"
+                scores += [] if blind else kept[key][-1:]
+                logits[key] = np.array(scores, float).round(4).tolist()
     record = members.Members(
         classifier_digest=classifier_digest(dfu),
         left_out=_CLINIC,

@@ -44,6 +44,17 @@ class Bundle:
             verified = frozenset(record.verified if record.bundle_digest == digest else ())
         return cls(manifest, digest, contents, verified)
 
+    @property
+    def graphs(self) -> dict[str, bytes]:
+        """Each network's ONNX, by its name in the manifest."""
+        return {name: self.contents[each.file] for name, each in self.manifest.networks.items()}
+
+    @classmethod
+    def unfinished(cls, manifest: Manifest, folder: Path) -> "Bundle":
+        """For training, which must run the models before it can write their manifest."""
+        contents = {model.file: _read(folder / model.file) for model in manifest.files}
+        return cls(manifest, "", contents, frozenset())
+
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

@@ -22,8 +22,8 @@ class EmbeddedBackend:
     def __init__(self, bundle: Bundle, threads: int | None = None) -> None:
         self._bundle, self._threads = bundle, threads
         self._networks = {
-            name: _Network(bundle.contents[network.file], threads)
-            for name, network in bundle.manifest.networks.items()
+            name: _Network(graph, threads)
+            for name, graph in bundle.graphs.items()
             if not name.startswith("dfu")
         }
         self._stack: _Stack | None = None

@@ -33,6 +33,10 @@ class Photo:
     focal_length_35mm: float | None = None
     digital_zoom: float | None = None
 
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Photo":
+        return cls(pixels.shape[1], pixels.shape[0], pixels)
+
     @property
     def size(self) -> tuple[int, int]:
         return self.width, self.height

@@ -1,4 +1,4 @@
-"""Runs the two networks over a photo."""
+"""Runs a bundle's segmentation networks over a photo."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -9,6 +9,7 @@ import click
 from woundgauge.cli.options import FOLDER, bundle_option
 
 if TYPE_CHECKING:
+    from woundgauge.inference.bundle import Bundle
     from woundgauge_verification.datasets import Dataset
 
 
@@ -28,6 +29,13 @@ if TYPE_CHECKING:
     "recipe_file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A TOML recipe other than the shipped bundle's.",
+)
+@click.option(
+    "--start-from",
+    "earlier",
+    type=FOLDER,
+    metavar="BUNDLE",
+    help="Go on from this bundle's weights, not ImageNet's. The encoders must be the same.",
 )
 @click.option(
     "--leave-out",
@@ -67,6 +75,7 @@ def train(
     out: Path | None,
     work: Path,
     recipe_file: Path | None,
+    earlier: Path | None,
     leave_out: tuple[str, ...],
     folds: int | None,
     base: Path | None,
@@ -87,9 +96,16 @@ def train(
         raise click.UsageError("--signs needs --recipe and --out, and does not go with --ulcer.")
     if folds and (base or signs or compare):
         raise click.UsageError("--folds does not go with --ulcer, --signs or --compare-backbones.")
+    if earlier and (leave_out or folds):
+        raise click.UsageError(
+            "--start-from does not go with --leave-out or --folds: that bundle may have seen "
+            "what they hold out."
+        )
+    if earlier and (signs or compare):
+        raise click.UsageError("--start-from does not go with --signs or --compare-backbones.")
     if bundle and not signs:
         raise click.UsageError("--bundle goes with --signs.")
-    from woundgauge.inference.bundle import MANIFEST_FILE
+    from woundgauge.inference.bundle import MANIFEST_FILE, Bundle
     from woundgauge.logs import configure_logs
     from woundgauge_lab.training.selection import training_datasets
 
@@ -101,25 +117,28 @@ def train(
         return _compare_backbones(recipe_file, datasets, work / "dfu")
     if folds:
         return _cross_validate(recipe_file, datasets, folds, work, out)
+    start = Bundle.load(earlier) if earlier else None
     if base:
-        _train_classifier(base, recipe_file, datasets, work / "dfu", out)
+        _train_classifier(base, recipe_file, datasets, work / "dfu", out, start)
     elif signs and recipe_file:
         _train_signs(bundle, recipe_file, datasets, work, out)
     else:
-        _train_quantifier(recipe_file, datasets, work, out)
+        _train_quantifier(recipe_file, datasets, work, out, start)
     click.echo(f"Wrote {out}. Judge it with `woundgauge verify --bundle {out} --split tune`.")
 
 
 # PyTorch loads slowly, so each of these checks its recipe before it imports the training code.
 
 
-def _train_quantifier(file: Path | None, datasets: "list[Dataset]", work: Path, out: Path) -> None:
+def _train_quantifier(
+    file: Path | None, datasets: "list[Dataset]", work: Path, out: Path, start: "Bundle | None"
+) -> None:
     from woundgauge_lab.training.recipe import SHIPPED_RECIPE, Recipe
 
     recipe = Recipe.load(file or SHIPPED_RECIPE)
     from woundgauge_lab.training.quantifier import train_quantifier
 
-    train_quantifier(recipe, datasets, _made(work), _made(out))
+    train_quantifier(recipe, datasets, _made(work), _made(out), start)
 
 
 def _cross_validate(
@@ -135,7 +154,12 @@ def _cross_validate(
 
 
 def _train_classifier(
-    base: Path, file: Path | None, datasets: "list[Dataset]", work: Path, out: Path
+    base: Path,
+    file: Path | None,
+    datasets: "list[Dataset]",
+    work: Path,
+    out: Path,
+    start: "Bundle | None",
 ) -> None:
     from woundgauge.inference.bundle import Bundle
     from woundgauge_lab.training.dfu.recipe import DfuRecipe
@@ -143,7 +167,7 @@ def _train_classifier(
     recipe, bundle = DfuRecipe.load(file), Bundle.load(base)
     from woundgauge_lab.training.dfu.classifier import add_classifier
 
-    add_classifier(bundle, recipe, datasets, _made(work), _made(out))
+    add_classifier(bundle, recipe, datasets, _made(work), _made(out), start)
 
 
 def _train_signs(

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from woundgauge.inference.bundle import sha256
 from woundgauge_lab.training.examples import UNKNOWN
 from woundgauge_lab.training.losses import enlarged, masked_loss
 from woundgauge_lab.training.network import Segmenter
@@ -16,6 +17,10 @@ _SOFTNESS = 2  # its doubts say more than its answers do
 class Teacher:
     def __init__(self, network: Segmenter, recipe: NetworkRecipe) -> None:
         self.network, self.recipe = network.eval().requires_grad_(False), recipe
+
+    def digest(self) -> str:
+        weights = self.network.state_dict().values()
+        return sha256(b"".join(each.cpu().numpy().tobytes() for each in weights))
 
 
 class Pupil(nn.Module):

@@ -33,7 +33,7 @@ class Example:
 
     @property
     def photo(self) -> Photo:
-        return Photo(self.pixels.shape[1], self.pixels.shape[0], self.pixels)
+        return Photo.of(self.pixels)
 
 
 def load_examples(

@@ -47,7 +47,7 @@ def cross_validate(
     """Each fold's bundle goes to a folder in `out`. Running it again skips the finished folds."""
     surfaces = (recipe.surface or recipe.outline).surfaces
     train, tune = (load_examples(datasets, split, surfaces) for split in ("train", "tune"))
-    scored = [each for each in train if not each.model_labelled]
+    scored = [each for each in train if not (each.model_labelled or each.background)]
     dealt = deal(scored, count)
     run = f"{recipe.model_dump_json()}{examples_digest(train + tune)}{dealt}"
     record = _resumed(out, sha256(run.encode()))

@@ -12,6 +12,7 @@ from woundgauge_lab.training.published import PublishedSegmenter
 from woundgauge_lab.training.recipe import NetworkRecipe
 from woundgauge_lab.training.slim import SlimSegmenter
 from woundgauge_lab.training.transformer import TransformerSegmenter
+from woundgauge_lab.training.warm_start import take_filters
 
 # What the libraries raise when an encoder does not suit an architecture or a side.
 _MISFITS = (AssertionError, KeyError, RuntimeError, TypeError, ValueError)
@@ -66,7 +67,7 @@ class Segmenter(nn.Module):
         return masked_loss(self(pixels), codes, self._recipe)
 
 
-def try_out(recipe: NetworkRecipe) -> None:
+def try_out(recipe: NetworkRecipe, start: bytes | None = None) -> None:
     """Refuses a network that cannot be built or run, before hours go into another."""
     network = Segmenter(recipe, recipe.pretrained).eval()
     try:
@@ -75,6 +76,8 @@ def try_out(recipe: NetworkRecipe) -> None:
                 network(torch.zeros(1, side, side, 3))
     except _MISFITS as error:
         raise _misfit(recipe, error) from None
+    if start:
+        take_filters(network, network.body.encoder, start, torch.zeros(1, side, side, 3))
 
 
 def _misfit(recipe: NetworkRecipe, error: Exception) -> InvalidInputError:

@@ -1,27 +1,37 @@
 """Records what a bundle learnt from."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from woundgauge.inference.bundle import sha256
+from woundgauge.inference.bundle import Bundle, sha256
 from woundgauge.inference.manifest import TrainingData
 from woundgauge_verification.datasets import Case, Dataset
 
 
 def training_data(
-    datasets: Sequence[Dataset],
-    used: Iterable[tuple[str, Case]],
-    earlier: Sequence[TrainingData] = (),
+    datasets: Sequence[Dataset], used: Iterable[tuple[str, Case]], *earlier: Bundle | None
 ) -> tuple[TrainingData, ...]:
-    """`used` pairs a dataset's name with a case. It is added to the `earlier` record."""
+    """`used` pairs a dataset's name with a case. It adds to what `earlier` bundles learnt from."""
     descriptions = {dataset.name: dataset.description for dataset in datasets}
-    records = {data.dataset: data.model_dump() for data in earlier}
+    entries = [
+        data.model_dump() for bundle in earlier if bundle for data in bundle.manifest.training_data
+    ]
     for name, case in used:
         about = descriptions[name].model_dump(
             include={"title", "licence", "citation", "labelled_by"}
         )
-        record = records.setdefault(name, {"dataset": name, **about})
         digest = sha256(case.image.read_bytes())[:16] if case.image else ""
-        for key, value in (("groups", case.group), ("photo_digests", digest)):
-            key = f"{case.split}_{key}"
-            record[key] = sorted({*record.get(key, ()), value})
+        seen = {f"{case.split}_groups": (case.group,), f"{case.split}_photo_digests": (digest,)}
+        entries.append({"dataset": name, **about, **seen})
+    records: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        record = records.setdefault(entry["dataset"], entry)
+        for key, values in entry.items():
+            if isinstance(values, tuple):
+                record[key] = tuple(sorted({*record.get(key, ()), *values}))
     return tuple(TrainingData(**records[name]) for name in sorted(records))
+
+
+def ancestry(start: Bundle | None) -> dict[str, Any]:
+    """For the recipe's record, which would otherwise understate the training."""
+    return {"started_from": {"digest": start.digest, **start.manifest.recipe}} if start else {}

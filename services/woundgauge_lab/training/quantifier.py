@@ -17,7 +17,7 @@ from woundgauge_lab.training.distillation import Teacher
 from woundgauge_lab.training.examples import Example, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.network import try_out
-from woundgauge_lab.training.provenance import training_data
+from woundgauge_lab.training.provenance import ancestry, training_data
 from woundgauge_lab.training.recipe import NetworkRecipe, Recipe
 from woundgauge_lab.training.repeatability import measure_repeatability
 from woundgauge_lab.training.segmenter import fit_segmenter
@@ -25,7 +25,9 @@ from woundgauge_lab.training.tuning import choose_decisions
 from woundgauge_verification.datasets import Dataset
 
 
-def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, out: Path) -> None:
+def train_quantifier(
+    recipe: Recipe, datasets: Sequence[Dataset], work: Path, out: Path, start: Bundle | None = None
+) -> None:
     """Checkpoints go to `work`. Running it again goes on from them."""
     last = recipe.surface or recipe.outline
     tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
@@ -38,9 +40,10 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
         if isinstance(stage, NetworkRecipe)
     }
     used = [(each.dataset, each.case) for examples in (tune, *train.values()) for each in examples]
+    graphs = start.graphs if start else {}
     for name, stage in recipe.stages.items():
         if not (work / f"{name}.pt").exists():
-            try_out(stage)
+            try_out(stage, graphs.get(name))
 
     teacher = None
     if recipe.teacher:
@@ -48,7 +51,7 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
         teacher = Teacher(trained, recipe.teacher)
     networks = {
         name: export_stage(
-            fit_segmenter(stage, train[name], work / f"{name}.pt", teacher),
+            fit_segmenter(stage, train[name], work / f"{name}.pt", teacher, graphs.get(name)),
             stage,
             tune,
             out / f"{name}.onnx",
@@ -59,16 +62,15 @@ def train_quantifier(recipe: Recipe, datasets: Sequence[Dataset], work: Path, ou
         outline=networks["outline"],
         surface=networks.get("surface"),
         area_repeatability=0,
-        recipe=recipe.model_dump(mode="json", exclude_none=True),
-        training_data=training_data(datasets, used),
+        recipe=recipe.model_dump(mode="json", exclude_none=True) | ancestry(start),
+        training_data=training_data(datasets, used, start),
     )
     finish_bundle(manifest, tune, out)
 
 
 def finish_bundle(manifest: Manifest, tune: Sequence[Example], out: Path) -> None:
     """Choose the thresholds and measure the repeatability. Only then is there a manifest."""
-    contents = {model.file: (out / model.file).read_bytes() for model in manifest.files}
-    backend = EmbeddedBackend(Bundle(manifest, "", contents, frozenset()))
+    backend = EmbeddedBackend(Bundle.unfinished(manifest, out))
     manifest = manifest.model_copy(update={"decisions": choose_decisions(manifest, backend, tune)})
     repeatability = measure_repeatability(Networks(manifest, backend), tune)
     write_manifest(out, manifest.model_copy(update=repeatability))

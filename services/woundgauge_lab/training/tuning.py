@@ -1,6 +1,5 @@
 """Chooses a bundle's thresholds on `tune`, by running the device's own pipeline."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -16,6 +15,7 @@ from woundgauge.geometry.hints import ScaleHints
 from woundgauge.geometry.raster import Raster, View
 from woundgauge.geometry.shapes import NOTHING, paint
 from woundgauge.inference.backend import Backend
+from woundgauge.inference.bundle import sha256
 from woundgauge.inference.manifest import Decisions, Manifest
 from woundgauge.photo import Photo
 from woundgauge.quantification.anatomy import Wound
@@ -54,10 +54,10 @@ class Remembering:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._outputs: dict[tuple[str, int], Floats] = {}
+        self._outputs: dict[tuple[str, str], Floats] = {}
 
     def run(self, model: str, pixels: Pixels) -> Floats:
-        key = model, zlib.crc32(pixels.tobytes())
+        key = model, sha256(pixels.tobytes())
         if key not in self._outputs:
             self._outputs[key] = self._backend.run(model, pixels)
         return self._outputs[key]
@@ -66,7 +66,7 @@ class Remembering:
 def find_wounds(networks: Networks, pixels: Pixels) -> Wound | None:
     """All the wounds in `pixels` as one, or None if the photo is refused."""
     try:
-        return assess(networks, Photo(pixels.shape[1], len(pixels), pixels), ScaleHints()).total()
+        return assess(networks, Photo.of(pixels), ScaleHints()).total()
     except InvalidInputError:
         return None
 

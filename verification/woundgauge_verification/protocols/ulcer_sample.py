@@ -52,7 +52,7 @@ def right_share(sample: Sequence[Classified], ulcer: bool) -> Estimate:
 @cache
 def patches(bench: Bench, name: str) -> list[Classified]:
     dataset = bench.dataset(name)
-    cases = [c for c in bench.cases(dataset) if dataset.class_of(c) in ("ulcer", "healthy")]
+    cases = [c for c in _labelled(bench, name) if dataset.class_of(c) in ("ulcer", "healthy")]
     return bench.each(
         lambda case: _send(bench, case.id, case, dataset.class_of(case) == "ulcer", _file(case)),
         cases,
@@ -63,11 +63,12 @@ def patches(bench: Bench, name: str) -> list[Classified]:
 def whole_photos(bench: Bench, name: str) -> list[Classified]:
     dataset = bench.dataset(name)
 
-    def send(case: Case) -> Classified:
-        wound = dataset.reference(case, bench.rule)[WOUND].present
-        return _send(bench, case.id, case, bool(wound.any()), _file(case), wound)
+    def send(case: Case) -> Classified | None:
+        if (label := dataset.reference(case, bench.rule).get(WOUND)) is None:
+            return None
+        return _send(bench, case.id, case, bool(label.present.any()), _file(case), label.present)
 
-    return bench.each(send, bench.cases(dataset))
+    return [*filter(None, bench.each(send, _labelled(bench, name)))]
 
 
 def wound_free_crops(bench: Bench, name: str, enlarged: int = 1) -> list[Classified]:
@@ -78,8 +79,14 @@ def wound_free_crops(bench: Bench, name: str, enlarged: int = 1) -> list[Classif
         photo = encoded(np.ascontiguousarray(pixels), "JPEG", quality=95)
         return _send(bench, f"{case.id} at {crop.left}, {crop.top}", case, False, photo)
 
-    cases = bench.cases(bench.dataset(name))
+    cases = _labelled(bench, name)
     return bench.each(send, [(case, crop) for case in cases for crop in fixed_crops(name, case.id)])
+
+
+def _labelled(bench: Bench, name: str) -> list[Case]:
+    """A model's labels are no evidence."""
+    dataset = bench.dataset(name)
+    return [case for case in bench.cases(dataset) if dataset.by_people(case)]
 
 
 def _file(case: Case) -> bytes:

@@ -48,7 +48,7 @@ def _network(graph: bytes) -> Compute:
     options.intra_op_num_threads = int(os.environ.get("WOUNDGAUGE_THREADS") or cores)
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    # On a CPU, one picture at a time is fastest, and no answer depends on its neighbours.
+    # One picture at a time, so that memory does not grow with Triton's batch.
     return lambda batch: np.concatenate([session.run(None, {"pixels": p[None]})[0] for p in batch])
 
 

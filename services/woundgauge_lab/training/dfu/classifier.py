@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from woundgauge.errors import InvalidInputError
 from woundgauge.inference.bundle import Bundle, sha256, write_manifest
 from woundgauge.inference.embedded import EmbeddedBackend
 from woundgauge.inference.manifest import Dfu, ModelFile
@@ -14,41 +15,67 @@ from woundgauge_lab.training.dfu.recipe import DfuRecipe
 from woundgauge_lab.training.dfu.sources import Source, hold_back, load_sources, sources_digest
 from woundgauge_lab.training.dfu.windows import Windows
 from woundgauge_lab.training.export import export_network
-from woundgauge_lab.training.provenance import training_data
+from woundgauge_lab.training.provenance import ancestry, training_data
 from woundgauge_verification.datasets import Dataset
 
 
 def add_classifier(
-    base: Bundle, recipe: DfuRecipe, datasets: Sequence[Dataset], work: Path, out: Path
+    base: Bundle,
+    recipe: DfuRecipe,
+    datasets: Sequence[Dataset],
+    work: Path,
+    out: Path,
+    start: Bundle | None = None,
 ) -> None:
     """Checkpoints go to `work`. With finished ones there, only the calibration is done again."""
+    inherited = _inherited_datasets(start, recipe) if start else []
     train, tune = load_sources(datasets, "train"), load_sources(datasets, "tune")
-    dfu = _train_stack(recipe, train, tune, work, out)
+    dfu = _train_stack(recipe, train, tune, work, out, start.graphs if start else {})
     used = [(source.dataset, source.case) for source in (*train, *tune)]
-    learnt = recipe.model_dump(mode="json") | {"datasets": sorted({name for name, _ in used})}
+    names = sorted({name for name, _ in used}.union(inherited))
+    learnt = recipe.model_dump(mode="json") | {"datasets": names} | ancestry(start)
     manifest = base.manifest.model_copy(
         update={
             "dfu": dfu,
             "recipe": base.manifest.recipe | {"dfu": learnt},
-            "training_data": training_data(datasets, used, base.manifest.training_data),
+            "training_data": training_data(datasets, used, base, start),
         }
     )
     for model in base.manifest.model_copy(update={"dfu": None}).files:
         (out / model.file).write_bytes(base.contents[model.file])
-    contents = {model.file: (out / model.file).read_bytes() for model in manifest.files}
-    networks = Networks(manifest, EmbeddedBackend(Bundle(manifest, "", contents, frozenset())))
+    networks = Networks(manifest, EmbeddedBackend(Bundle.unfinished(manifest, out)))
     dfu = calibrated(networks, tune, recipe.recall)
     write_manifest(out, manifest.model_copy(update={"dfu": dfu}))
 
 
+def _inherited_datasets(start: Bundle, recipe: DfuRecipe) -> list[str]:
+    if not start.manifest.dfu:
+        raise InvalidInputError("RECIPE_INVALID", "The --start-from bundle has no classifier.")
+    earlier = start.manifest.recipe["dfu"]
+    if recipe.booster.held_back > (share := earlier["booster"]["held_back"]):
+        raise InvalidInputError(
+            "RECIPE_INVALID",
+            f"booster.held_back must be at most {share}: the CNNs of the --start-from bundle "
+            "have seen the other groups.",
+        )
+    return list(earlier["datasets"])
+
+
 def _train_stack(
-    recipe: DfuRecipe, train: Sequence[Source], tune: Sequence[Source], work: Path, out: Path
+    recipe: DfuRecipe,
+    train: Sequence[Source],
+    tune: Sequence[Source],
+    work: Path,
+    out: Path,
+    starts: dict[str, bytes],
 ) -> Dfu:
     seen, unseen = hold_back(train, recipe.booster.held_back)
     samples, _ = Windows(tune, recipe).draw(8, 0)
     first, second = (
         export_network(
-            fit_cnn(schedule, recipe, seen, work / f"{name}.pt"), samples, out / f"dfu_{name}.onnx"
+            fit_cnn(schedule, recipe, seen, work / f"{name}.pt", starts.get(f"dfu_{name}")),
+            samples,
+            out / f"dfu_{name}.onnx",
         )
         for name, schedule in (("first", recipe.first), ("second", recipe.second))
     )

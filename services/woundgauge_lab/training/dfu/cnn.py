@@ -1,6 +1,7 @@
 """One of the classifier's two networks, and its fine-tuning."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from woundgauge.errors import InvalidInputError
+from woundgauge.inference.bundle import sha256
 from woundgauge_lab.training.dfu.recipe import DfuRecipe
 from woundgauge_lab.training.dfu.sources import Source, sources_digest
 from woundgauge_lab.training.dfu.windows import Windows
 from woundgauge_lab.training.fit import fit
 from woundgauge_lab.training.network import Normalise
 from woundgauge_lab.training.recipe import Schedule
+from woundgauge_lab.training.warm_start import adopt
 
 _LABEL_NOISE = 0.02  # some wounds beside the outlined one were left unmarked
 _HEAD_DAMPING = 4  # a thousand features would make the first steps overshoot
@@ -42,19 +45,29 @@ class Cnn(nn.Module):
 
 
 def fit_cnn(
-    schedule: Schedule, recipe: DfuRecipe, sources: Sequence[Source], checkpoint: Path
+    schedule: Schedule,
+    recipe: DfuRecipe,
+    sources: Sequence[Source],
+    checkpoint: Path,
+    start: bytes | None = None,
 ) -> nn.Module:
+    """`start` is the ONNX graph of a network to go on from."""
     torch.manual_seed(schedule.seed)
     network = Cnn(schedule.encoder, schedule.pretrained and not checkpoint.exists())
-    windows = Windows(sources, recipe)
+    draw = partial(Windows(sources, recipe).draw, schedule.batch, schedule.seed)
+    origin = {"data": sources_digest(sources, (recipe.input_side, recipe.emphasis))}
+    if start:
+        origin["start"] = sha256(start)
+        if not checkpoint.exists():
+            adopt(network, network.encoder, start, draw)
     fit(
         network,
         network.encoder,
         schedule,
-        lambda step: windows.draw(schedule.batch, schedule.seed, step),
+        draw,
         lambda pixels, ulcers: _loss(network(pixels).float(), ulcers),
         checkpoint,
-        {"data": sources_digest(sources, (recipe.input_side, recipe.emphasis))},
+        origin,
     )
     return network
 

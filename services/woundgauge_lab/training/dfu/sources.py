@@ -26,7 +26,7 @@ class Source:
 
     @property
     def photo(self) -> Photo:
-        return Photo(self.pixels.shape[1], self.pixels.shape[0], self.pixels)
+        return Photo.of(self.pixels)
 
 
 def load_sources(datasets: Sequence[Dataset], split: str) -> list[Source]:

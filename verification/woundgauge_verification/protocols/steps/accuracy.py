@@ -151,6 +151,7 @@ def classes_pooled(bench: Bench, record: Record, dataset: str, datatable: list[l
     samples = [_sample(bench, record, surface, published_test) for surface, _ in rows]
     counts = sum(sample.counts for sample in samples)
     dice = estimates.bootstrap(lambda weights: metric("Dice", weights @ counts), samples[0].groups)
-    record.judge("pooled_dice", "Dice pooled over photos and classes", dice)
+    by_people = all(sample.by_people for sample in samples)
+    record.judge("pooled_dice", "Dice pooled over photos and classes", dice, by_people=by_people)
     cells = [(s.surface, s.pooled("Dice"), row[1]) for s, row in zip(samples, rows, strict=True)]
     record.table("Pooled Dice by class", ("Class", "Device", paper), cells)
