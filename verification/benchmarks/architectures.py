@@ -40,8 +40,8 @@ from woundgauge_verification.metrics.estimates import Estimate, mean
 from woundgauge_verification.protocols.scoring import counterparts, found_mask
 
 _RUNS = Path("runs/architectures")
-_SECONDS, _FROZEN_SHARE = 8 * 60, 0.2
-_COMMON = {"view": "frame", "train_side": 224, "input_side": 352, "batch": 8}
+_SECONDS, _FROZEN_SHARE = 4 * 60, 0.2
+_COMMON = {"view": "frame", "train_side": 128, "input_side": 256, "batch": 8}
 _PAPERS = {"encoder": "resnet18.a1_in1k", "augmentation": "papers", "learning_rate": 1e-3}
 _ROWS: dict[str, tuple[str, dict[str, Any]]] = {
     "unet": ("U-Net", _PAPERS | {"loss": "dice"}),
