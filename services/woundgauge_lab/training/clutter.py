@@ -42,7 +42,7 @@ def cut_out(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
 def backdrop(side: int, rng: Generator, scenes: Sequence[Pixels] = ()) -> Pixels:
     """A floor, a cloth or a room: part of one of the photos `scenes`, or synthetic."""
     if scenes and rng.random() < 0.75:
-        scene = np.rot90(scenes[rng.integers(len(scenes))], rng.integers(4))
+        scene = np.rot90(scenes[int(rng.integers(len(scenes)))], int(rng.integers(4)))
         size = int(rng.uniform(0.25, 1) * min(scene.shape[:2])) or 1
         top, left = (rng.integers(extent - size + 1) for extent in scene.shape[:2])
         layer = cv2.resize(scene[top : top + size, left : left + size], (side, side))

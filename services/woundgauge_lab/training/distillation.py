@@ -48,7 +48,7 @@ class Pupil(nn.Module):
         doubts = functional.binary_cross_entropy_with_logits(
             logits.float() / _SOFTNESS, (enlarged(answers, logits) / _SOFTNESS).sigmoid()
         )
-        insight = functional.adaptive_avg_pool2d(insight, features.shape[2:])
+        insight = functional.adaptive_avg_pool2d(insight, features.shape[-1])
         likeness = functional.cosine_similarity(self.projection(features), insight).mean()
         loss = masked_loss(logits, filled, self._recipe) + _SOFTNESS * doubts
         return loss + self._recipe.feature_weight * (1 - likeness)

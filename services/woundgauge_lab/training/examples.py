@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -41,8 +42,9 @@ def load_examples(
 ) -> list[Example]:
     """The cases that say something about any of `surfaces`, or with `unlabelled`, all."""
     cases = [(each, case) for each in datasets for case in each.cases if case.split == split]
+    load = partial(_load, surfaces=surfaces, unlabelled=unlabelled)
     with ThreadPoolExecutor() as pool:
-        examples = [*filter(None, pool.map(lambda pair: _load(*pair, surfaces, unlabelled), cases))]
+        examples = [*filter(None, pool.map(load, *zip(*cases, strict=True)))] if cases else []
     by_people = {each.case.image: each.labels for each in examples if not each.model_labelled}
     for example in examples:  # where both labelled a surface, people have the say
         example.labels.update(

@@ -41,7 +41,7 @@ class Segmenter(nn.Module):
         super().__init__()
         self.normalise, self._recipe = Normalise(), recipe
         try:
-            self.body: Any = _body(recipe, pretrained)
+            body: Any = _body(recipe, pretrained)
         except OSError as error:
             raise InvalidInputError(
                 "WEIGHTS_UNAVAILABLE",
@@ -50,8 +50,9 @@ class Segmenter(nn.Module):
             ) from None
         except _MISFITS as error:
             raise _misfit(recipe, error) from None
+        self.body = body
         if recipe.architecture != "maskrcnn":
-            nn.init.constant_(self.body.head.bias, -3.0)  # most pixels are background
+            nn.init.constant_(body.head.bias, -3.0)  # most pixels are background
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.with_features(pixels)[0]

@@ -9,7 +9,6 @@ from torch.nn import functional
 
 from woundgauge_lab.training.recipe import NetworkRecipe
 
-_TOKENS = 18  # along each side, whatever the sample's size
 _WIDTHS = (256, 128, 64)
 
 
@@ -18,15 +17,14 @@ class TransformerSegmenter(nn.Module):
 
     def __init__(self, recipe: NetworkRecipe, pretrained: bool) -> None:
         super().__init__()
-        self.encoder: Any = timm.create_model(
+        encoder: Any = timm.create_model(
             recipe.encoder, pretrained, num_classes=0, drop_path_rate=0.1
         )
-        self._size = tuple(_TOKENS * side for side in self.encoder.patch_embed.patch_size)
-        self.encoder.set_input_size(self._size)
+        self.encoder, patch = encoder, encoder.patch_embed.patch_size
+        self._size = tuple(round(recipe.train_side / side) * side for side in patch)
+        encoder.set_input_size(self._size)
         wide, middle, narrow = _WIDTHS
-        self.tokens = nn.Sequential(
-            _conv(4 * self.encoder.num_features, wide, 1), _conv(wide, wide)
-        )
+        self.tokens = nn.Sequential(_conv(4 * encoder.num_features, wide, 1), _conv(wide, wide))
         self.fine = nn.Sequential(_conv(3, 32, stride=2), _conv(32, narrow, stride=2))
         self.coarse = _conv(narrow, narrow, stride=2)
         self.up_coarse = _conv(wide + narrow, middle)
