@@ -112,6 +112,18 @@ def test_a_teacher_also_teaches_on_photos_without_labels(project):
     assert "teacher.surfaces lacks slough" in train("--out", "other").stderr
 
 
+def test_a_teacher_teaches_only_the_view_that_it_has_learnt():
+    def pupils(taught, **stages):
+        views = {"teacher": taught, "outline": "frame", **stages}
+        network = {"encoder": "any", "steps": 1, "input_side": 64}
+        return list(Recipe(**{n: network | {"view": v} for n, v in views.items()}).pupils)
+
+    assert pupils("both", surface="crop") == ["outline", "surface"]
+    assert pupils("crop", surface="crop") == ["surface"]
+    with pytest.raises(ValueError, match="view must be"):
+        pupils("crop")
+
+
 def test_a_network_can_go_on_from_its_export(project):
     recipe, examples = outline_and_examples(project)
     draw = Batches(examples, recipe).draw

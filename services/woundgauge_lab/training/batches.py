@@ -10,13 +10,14 @@ from numpy.random import Generator
 from woundgauge.arrays import Floats, Mask, Pixels, Points
 from woundgauge.quantification.views import crop_extent
 from woundgauge.surfaces import BED_TISSUES, PERIWOUND, WOUND
-from woundgauge_lab.training.clutter import add_clutter, backdrop, cut_out
+from woundgauge_lab.training.clutter import add_clutter, backdrop, cut_out, smooth_skin
 from woundgauge_lab.training.examples import ABSENT, PRESENT, UNKNOWN, Example
-from woundgauge_lab.training.lighting import relight
+from woundgauge_lab.training.lighting import relight, with_few_colours
 from woundgauge_lab.training.lures import Lures
 from woundgauge_lab.training.recipe import NetworkRecipe
 
 _BACKDROP_SHARE, _CLOSE_UP_SHARE, _CUT_OUT_SHARE = 0.05, 0.35, 0.06
+_SMOOTH_SKIN_SHARE, _PALETTE_SHARE = 0.1, 0.03
 _MOST_BOOST = 8
 _ON_A_WOUND = {"frame": 0.72, "crop": 0.84}
 _OFF_CENTRE = {"frame": 0.35, "crop": 0.12}
@@ -58,12 +59,15 @@ class Batches:
         marked = (labels == PRESENT).any(axis=0)
         if not example.labels:  # the wound could be anywhere, and is likeliest in the middle
             marked = cv2.circle(marked.view(np.uint8), (side // 2,) * 2, side // 3, 1, -1) > 0
-        if view == "crop" and example.labels and marked.any() and rng.random() < _CUT_OUT_SHARE:
-            covered = cut_out(pixels, marked, rng)
+        outlined = example.labels and marked.any()
+        if view == "crop" and outlined and rng.random() < _CUT_OUT_SHARE:
+            labels *= ~cut_out(pixels, marked, rng)  # ABSENT is 0
         else:
-            covered = add_clutter(pixels, marked, rng, self._scenes)
-        labels *= ~covered  # ABSENT is 0
-        return relight(pixels, marked, rng)
+            if view == "frame" and outlined and rng.random() < _SMOOTH_SKIN_SHARE:
+                labels *= ~smooth_skin(pixels, marked, rng)
+            labels *= ~add_clutter(pixels, marked, rng, self._scenes)
+        pixels = relight(pixels, marked, rng)
+        return with_few_colours(pixels, rng) if rng.random() < _PALETTE_SHARE else pixels
 
     def _view(self, rng: Generator) -> str:
         view = self._recipe.view

@@ -39,6 +39,24 @@ def cut_out(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
     return np.asarray(covered)
 
 
+def smooth_skin(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
+    """Fill all but `keep` with featureless skin of the colour around it.
+
+    Props are crisp shapes on plain grounds. Without this, so crisp a wound is taken for one.
+    """
+    side = len(pixels)
+    away = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3)
+    covered = away > rng.uniform(0, 2.5) ** 2
+    around = covered & (away < 40) & pixels.any(axis=2)
+    if not around.any():
+        return np.zeros_like(keep)
+    shade = rng.uniform(0.9, 1.25) + rng.uniform(0, 0.06) * smooth_noise(side, 4, 4, rng)
+    shade += rng.uniform(0, 0.03) * smooth_noise(side, side // 2, side // 2, rng)
+    skin, alpha = _tinted(np.median(pixels[around], axis=0), shade[..., None]), _soft(covered, rng)
+    pixels[:] = cv2.blendLinear(skin, pixels, alpha, 1 - alpha)
+    return np.asarray(covered)
+
+
 def backdrop(side: int, rng: Generator, scenes: Sequence[Pixels] = ()) -> Pixels:
     """A floor, a cloth or a room: part of one of the photos `scenes`, or synthetic."""
     if scenes and rng.random() < 0.75:

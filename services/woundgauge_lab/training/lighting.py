@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 
 from woundgauge.arrays import Mask, Pixels
 from woundgauge_lab.training.clutter import smooth_noise
@@ -26,6 +27,12 @@ def relight(pixels: Pixels, wound: Mask, rng: Generator) -> Pixels:
     haze = max(0.0, rng.normal(0, 0.06 * strength))
     curve = haze + (1 - haze) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.18 * strength))
     return _degrade(cv2.LUT(pixels, (255 * curve).round().astype(np.uint8)), rng)
+
+
+def with_few_colours(pixels: Pixels, rng: Generator) -> Pixels:
+    """As in a part of a photo that was saved with a palette."""
+    reduced = Image.fromarray(pixels).quantize(int(rng.integers(48, 257)))
+    return np.asarray(reduced.convert("RGB"))
 
 
 def _degrade(pixels: Pixels, rng: Generator) -> Pixels:

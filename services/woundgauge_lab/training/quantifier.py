@@ -33,9 +33,7 @@ def train_quantifier(
     tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
     # All loaded first, so that a fault in the data shows now and not after an hour.
     train = {
-        name: examples_for(
-            stage, datasets, "train", stage.surfaces, bool(recipe.teacher) and name != "teacher"
-        )
+        name: examples_for(stage, datasets, "train", stage.surfaces, name in recipe.pupils)
         for name, stage in recipe
         if isinstance(stage, NetworkRecipe)
     }
@@ -45,13 +43,15 @@ def train_quantifier(
         if not (work / f"{name}.pt").exists():
             try_out(stage, graphs.get(name))
 
-    teacher = None
+    teachers = {}
     if recipe.teacher:
         trained = fit_segmenter(recipe.teacher, train["teacher"], work / "teacher.pt")
-        teacher = Teacher(trained, recipe.teacher)
+        teachers = dict.fromkeys(recipe.pupils, Teacher(trained, recipe.teacher))
     networks = {
         name: export_stage(
-            fit_segmenter(stage, train[name], work / f"{name}.pt", teacher, graphs.get(name)),
+            fit_segmenter(
+                stage, train[name], work / f"{name}.pt", teachers.get(name), graphs.get(name)
+            ),
             stage,
             tune,
             out / f"{name}.onnx",

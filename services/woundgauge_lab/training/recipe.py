@@ -75,6 +75,12 @@ class Recipe(BaseModel):
         """The networks that go into the bundle."""
         return {"outline": self.outline} | ({"surface": self.surface} if self.surface else {})
 
+    @property
+    def pupils(self) -> dict[str, NetworkRecipe]:
+        """The stages whose view the teacher has learnt."""
+        views = (self.teacher.view,) if self.teacher else ()
+        return {n: each for n, each in self.stages.items() if {each.view, "both"} & {*views}}
+
     @model_validator(mode="before")
     @classmethod
     def _has_no_signs(cls, fields: object) -> object:
@@ -84,10 +90,12 @@ class Recipe(BaseModel):
 
     @model_validator(mode="after")
     def _teacher_knows_every_surface(self) -> Self:
-        taught = {name for stage in self.stages.values() for name in stage.surfaces}
+        taught = {name for stage in self.pupils.values() for name in stage.surfaces}
         if self.teacher and (unknown := taught - set(self.teacher.surfaces)):
             raise ValueError(f"teacher.surfaces lacks {min(unknown)}")
-        if self.teacher and any(each.architecture == "maskrcnn" for each in self.stages.values()):
+        if self.teacher and not self.pupils:
+            raise ValueError('teacher.view must be "both", or that of outline or surface')
+        if any(each.architecture == "maskrcnn" for each in self.pupils.values()):
             raise ValueError("maskrcnn cannot learn from a teacher")
         return self
 
