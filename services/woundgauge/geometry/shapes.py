@@ -4,6 +4,7 @@ A finding is a polygon. Its area, its outline and its mask all come from it, so 
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, cast
 
 import contourpy
@@ -17,6 +18,15 @@ from woundgauge.arrays import Pixels, Points
 from woundgauge.geometry.raster import Raster, View
 
 NOTHING = MultiPolygon()
+# `contour_generator` spends longer on masked arrays than on a small shape's contour.
+_contours = partial(
+    contourpy.SerialContourGenerator,
+    corner_mask=False,
+    line_type=contourpy.LineType.Separate,
+    fill_type=contourpy.FillType.ChunkCombinedOffsetOffset,
+    quad_as_tri=False,
+    z_interp=contourpy.ZInterp.Linear,
+)
 
 
 def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
@@ -26,13 +36,13 @@ def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
         return NOTHING
     # One more cell all round. At the raster's border that repeats the edge, which lets a shape
     # reach the border, half a cell past the last centre.
-    values = raster.values.take(np.arange(top - 1, top + rows + 1), 0, mode="clip")
-    values = values.take(np.arange(left - 1, left + columns + 1), 1, mode="clip")
-    contours = contourpy.contour_generator(
-        z=values, fill_type="ChunkCombinedOffsetOffset", corner_mask=False
-    )
+    down, across = np.arange(top - 1, top + rows + 1), np.arange(left - 1, left + columns + 1)
+    values = raster.values.take(down, 0, mode="clip").take(across, 1, mode="clip")
+    x, y = np.empty((2, *values.shape))
+    x[:], y[:] = across + 0.5, down[:, None] + 0.5
+    contours = _contours(x, y, values, None)
     (points,), (rings,), (parts,) = cast(Any, contours.filled(level, np.inf))
-    cells = (points + np.array([left - 0.5, top - 0.5])).clip(0, raster.values.shape[::-1])
+    cells = points.clip(0, raster.values.shape[::-1])
     offsets = [np.asarray(each, int) for each in (rings, parts, (0, len(parts) - 1))]
     (shape,) = shapely.from_ragged_array(
         shapely.GeometryType.MULTIPOLYGON, raster.view.to_photo(cells), offsets
@@ -73,6 +83,8 @@ def without(shape: BaseGeometry, *regions: BaseGeometry, least_area: float = 0) 
 
 def ring_points(shape: BaseGeometry) -> list[Points]:
     """Each outer and inner edge, with its first point repeated at its end."""
+    if isinstance(shape, Polygon) and shape and not shapely.get_num_interior_rings(shape):
+        return [shapely.get_coordinates(shape)]
     return [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shape))]
 
 

@@ -108,6 +108,8 @@ def dissect(
 
 def _sharpest(boxes: Floats, bed: MultiPolygon) -> int:
     """The smallest of the boxes that show the most of the bed."""
+    if len(boxes) == 1:
+        return 0
     shown = shapely.covers(boxes, bed.envelope).astype(float)
     partly = shapely.intersects(boxes, bed) & (shown == 0)
     shown[partly] = shapely.area(shapely.intersection(boxes[partly], bed)) / bed.area
