@@ -11,6 +11,7 @@ from woundgauge.api.device import Device
 from woundgauge.api.quantification import quantify
 from woundgauge.inference.bundle import Bundle
 from woundgauge.inference.manifest import Manifest, Network
+from woundgauge.quantification.views import outline_view
 from woundgauge.surfaces import BED_TISSUES, SURFACES
 from woundgauge.v1 import common_pb2
 from woundgauge.v1 import quantification_pb2 as pb
@@ -71,6 +72,14 @@ def test_each_wound_is_measured_and_the_totals_are_their_sum():
     assert [w.cut_off for w in reply.wounds] == [False, True]
     assert "lower bound" in reply.summary
     assert not reply.wound.HasField("length_cm")
+
+
+def test_a_small_photo_is_padded_for_the_outline_and_measured_in_place():
+    assert outline_view((80, 60), 192).bounds == (-24, -18, 104, 78)
+    photo = skin()[:70, :80]
+    photo[20:50, 10:50] = PAINT["wound"]
+    reply = ask(photo, include_masks=True)
+    assert iou(np.asarray(opened(reply.wound.mask_png)) > 0, photo[..., 1] == 30) > 0.95
 
 
 def test_the_beds_tissues_and_the_undetermined_rest_make_a_hundred():

@@ -135,6 +135,16 @@ def test_a_network_can_go_on_from_its_export(project):
     assert (found - expected).abs().max() < 0.02 * (expected.max() - expected.min())
 
 
+def test_a_surface_network_that_the_recipe_lacks_is_kept(project):
+    train("--out", "first")
+    (project / "recipe.toml").write_text(RECIPE.split("[surface]")[0])
+    assert train("--out", "second", "--start-from", "first", "--work", "more").exit_code == 0
+    first, second = (Bundle.load(project / name) for name in ("first", "second"))
+    assert second.graphs["surface"] == first.graphs["surface"]
+    assert second.graphs["outline"] != first.graphs["outline"]
+    assert "slough" in second.manifest.decisions.thresholds
+
+
 def test_a_bundle_that_starts_from_another_inherits_its_record(project):
     train("--out", "first")
     shutil.rmtree(project / "data/there")

@@ -11,7 +11,7 @@ from woundgauge.geometry.raster import Raster, View
 from woundgauge.inference.backend import Backend
 from woundgauge.inference.manifest import Manifest
 from woundgauge.photo import Photo
-from woundgauge.quantification.views import Bounds, crop_views, frame_view
+from woundgauge.quantification.views import Bounds, crop_views, frame_view, outline_view
 from woundgauge.surfaces import WOUND
 
 _LOGIT_LIMIT = 8.0  # so that neither network can overrule the other by sheer certainty
@@ -40,7 +40,7 @@ class Networks:
 
     def outline(self, photo: Photo) -> Raster:
         """The wound's logits over the whole frame."""
-        view = frame_view(photo.size, self.manifest.outline.input_side)
+        view = outline_view(photo.size, self.manifest.outline.input_side)
         return Raster.over(view, self._run("outline", photo, [view])[0, 0])
 
     def signs(self, photo: Photo) -> dict[str, Raster]:

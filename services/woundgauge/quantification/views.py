@@ -8,7 +8,7 @@ from woundgauge.geometry.raster import View
 from woundgauge.limits import MAX_WOUNDS
 
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
-_MOST_STRETCH = 4 / 3
+_MOST_STRETCH, _MOST_ENLARGEMENT = 4 / 3, 1.5
 _LEAST_CROP_PIXELS = 128  # a smaller crop shows no more detail, only less of the skin around
 
 
@@ -19,6 +19,16 @@ def crop_extent(wound_span: float, frame_span: float) -> float:
 
 def frame_view(size: tuple[int, int], side: int) -> View:
     return _view((0, 0, *size), size, side)
+
+
+def outline_view(size: tuple[int, int], side: int) -> View:
+    """A small photo is padded: enlarged further, it is too soft for its wound to be noticed."""
+    view = frame_view(size, side)
+    padding = side / _MOST_ENLARGEMENT / max(size)
+    if padding <= 1:
+        return view
+    width, height = padding * view.width, padding * view.height
+    return View((size[0] - width) / 2, (size[1] - height) / 2, width, height, side, side)
 
 
 def crop_views(wounds: Iterable[Bounds], size: tuple[int, int], side: int) -> list[View]:

@@ -29,7 +29,10 @@ def train_quantifier(
     recipe: Recipe, datasets: Sequence[Dataset], work: Path, out: Path, start: Bundle | None = None
 ) -> None:
     """Checkpoints go to `work`. Running it again goes on from them."""
+    kept = start.manifest.surface if start and not recipe.surface else None
     last = recipe.surface or recipe.outline
+    if kept:
+        last = last.model_copy(update={"surfaces": kept.surfaces, "model_labelled": True})
     tune = examples_for(last, datasets, "tune", must_show=last.surfaces[:1])
     # All loaded first, so that a fault in the data shows now and not after an hour.
     train = {
@@ -58,9 +61,11 @@ def train_quantifier(
         )
         for name, stage in recipe.stages.items()
     }
+    if start and kept:
+        (out / kept.file).write_bytes(start.contents[kept.file])
     manifest = Manifest(
         outline=networks["outline"],
-        surface=networks.get("surface"),
+        surface=networks.get("surface", kept),
         area_repeatability=0,
         recipe=recipe.model_dump(mode="json", exclude_none=True) | ancestry(start),
         training_data=training_data(datasets, used, start),
