@@ -38,6 +38,8 @@ def serve(**options: Any) -> None:
 
     Each option is also a WOUNDGAUGE_* variable, as are the limits in docs/deployment.md.
     """
+    import cv2
+
     from woundgauge.api.device import Device
     from woundgauge.api.server import Server
     from woundgauge.logs import configure_logs
@@ -46,6 +48,7 @@ def serve(**options: Any) -> None:
 
     settings = load_settings(**options)
     configure_logs(settings.log_format)
+    cv2.setNumThreads(1)  # its idle threads would spin against the networks'
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
