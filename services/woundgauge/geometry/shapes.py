@@ -40,7 +40,7 @@ def trace(raster: Raster, level: float, tolerance: float = 0.1) -> MultiPolygon:
     values = raster.values.take(down, 0, mode="clip").take(across, 1, mode="clip")
     x, y = np.empty((2, *values.shape))
     x[:], y[:] = across + 0.5, down[:, None] + 0.5
-    contours = _contours(x, y, values, None)
+    contours = _contours(x, y, values, None)  # type: ignore[arg-type]
     (points,), (rings,), (parts,) = cast(Any, contours.filled(level, np.inf))
     cells = points.clip(0, raster.values.shape[::-1])
     offsets = [np.asarray(each, int) for each in (rings, parts, (0, len(parts) - 1))]
