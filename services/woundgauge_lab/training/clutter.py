@@ -12,7 +12,7 @@ from woundgauge.arrays import Floats, Mask, Pixels
 def add_clutter(pixels: Pixels, keep: Mask, rng: Generator, scenes: Sequence[Pixels] = ()) -> Mask:
     """Paint clutter into square `pixels`, clear of `keep`. Returns what was painted over."""
     side = len(pixels)
-    clearance = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3).clip(0, side)
+    clearance = _distance_from(keep).clip(0, side)
     covered = np.zeros((side, side), bool)
 
     def paint(layer: Pixels, alpha: Floats) -> None:
@@ -33,8 +33,7 @@ def add_clutter(pixels: Pixels, keep: Mask, rng: Generator, scenes: Sequence[Pix
 
 def cut_out(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
     """Fill all but `keep` with one colour, as people do to hide the patient."""
-    away = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3)
-    covered = away > rng.uniform(0, 4) ** 2
+    covered = _distance_from(keep) > rng.uniform(0, 4) ** 2
     pixels[covered] = 255 * rng.integers(2, size=3) if rng.random() < 0.5 else _colour(rng)
     return np.asarray(covered)
 
@@ -45,7 +44,7 @@ def smooth_skin(pixels: Pixels, keep: Mask, rng: Generator) -> Mask:
     Props are crisp shapes on plain grounds. Without this, so crisp a wound is taken for one.
     """
     side = len(pixels)
-    away = cv2.distanceTransform((~keep).astype(np.uint8), cv2.DIST_L2, 3)
+    away = _distance_from(keep)
     covered = away > rng.uniform(0, 2.5) ** 2
     around = covered & (away < 40) & pixels.any(axis=2)
     if not around.any():
@@ -85,6 +84,10 @@ def backdrop(side: int, rng: Generator, scenes: Sequence[Pixels] = ()) -> Pixels
 def smooth_noise(side: int, rows: int, columns: int, rng: Generator) -> Floats:
     coarse = rng.standard_normal((rows, columns), dtype=np.float32)
     return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
+
+
+def _distance_from(mask: Mask) -> Floats:
+    return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3)
 
 
 def _colour(rng: Generator) -> Floats:

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 
 import cv2
 import numpy as np
@@ -42,9 +41,9 @@ def load_examples(
 ) -> list[Example]:
     """The cases that say something about any of `surfaces`, or with `unlabelled`, all."""
     cases = [(each, case) for each in datasets for case in each.cases if case.split == split]
-    load = partial(_load, surfaces=surfaces, unlabelled=unlabelled)
     with ThreadPoolExecutor() as pool:
-        examples = [*filter(None, pool.map(load, *zip(*cases, strict=True)))] if cases else []
+        loading = [pool.submit(_load, each, case, surfaces, unlabelled) for each, case in cases]
+    examples = [example for each in loading if (example := each.result())]
     by_people = {each.case.image: each.labels for each in examples if not each.model_labelled}
     for example in examples:  # where both labelled a surface, people have the say
         example.labels.update(

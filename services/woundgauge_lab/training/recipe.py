@@ -78,8 +78,8 @@ class Recipe(BaseModel):
     @property
     def pupils(self) -> dict[str, NetworkRecipe]:
         """The stages whose view the teacher has learnt."""
-        views = (self.teacher.view,) if self.teacher else ()
-        return {n: each for n, each in self.stages.items() if {each.view, "both"} & {*views}}
+        taught = self.teacher.view if self.teacher else None
+        return {name: each for name, each in self.stages.items() if taught in (each.view, "both")}
 
     @model_validator(mode="before")
     @classmethod
