@@ -7,13 +7,14 @@ import pytest
 import torch
 from click.testing import CliRunner
 from PIL import Image
+from structlog.testing import capture_logs
 
 from woundgauge import Client
 from woundgauge.cli import main
 from woundgauge.errors import BundleError
 from woundgauge.inference.bundle import Bundle
 from woundgauge_lab.training import fit
-from woundgauge_lab.training.batches import Batches
+from woundgauge_lab.training.batches import Batches, _odds
 from woundgauge_lab.training.examples import PRESENT, UNKNOWN, load_examples
 from woundgauge_lab.training.export import export_network
 from woundgauge_lab.training.losses import masked_loss
@@ -166,8 +167,10 @@ def test_leaving_a_dataset_out_drops_the_groups_that_it_shares(project):
     assert data["train_groups"] == ["a"]
 
 
-def test_an_interrupted_run_ends_with_the_same_weights(project, monkeypatch):
+@pytest.mark.parametrize("optimiser", ["adamw", "muon"])
+def test_an_interrupted_run_ends_with_the_same_weights(project, monkeypatch, optimiser):
     recipe, examples = outline_and_examples(project)
+    recipe = recipe.model_copy(update={"optimiser": optimiser})
     whole = fit_segmenter(recipe, examples, project / "whole.pt").state_dict()
     draw, drawn = Batches.draw, []
 
@@ -184,6 +187,19 @@ def test_an_interrupted_run_ends_with_the_same_weights(project, monkeypatch):
     resumed = fit_segmenter(recipe, examples, project / "resumed.pt").state_dict()
     assert drawn == [0, 1, 2, 3, 3]
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_emphasis_draws_a_dataset_more_often_and_names_one_that_is_not_there(project):
+    recipe, examples = outline_and_examples(project)
+
+    def lead(emphasis):
+        odds = _odds(examples, recipe.model_copy(update={"emphasis": emphasis}))
+        here = odds[[example.dataset == "here" for example in examples]].sum()
+        return here / (1 - here)
+
+    with capture_logs() as logs:
+        assert lead({"here": 3, "thier": 2}) == pytest.approx(3 * lead({}))
+    assert [line["datasets"] for line in logs] == [["thier"]]
 
 
 def test_an_unknown_label_teaches_nothing():

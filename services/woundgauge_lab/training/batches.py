@@ -12,12 +12,13 @@ from woundgauge.quantification.views import crop_extent
 from woundgauge.surfaces import BED_TISSUES, PERIWOUND, WOUND
 from woundgauge_lab.training.clutter import add_clutter, backdrop, cut_out, smooth_skin
 from woundgauge_lab.training.examples import ABSENT, PRESENT, UNKNOWN, Example
-from woundgauge_lab.training.lighting import relight, with_few_colours
+from woundgauge_lab.training.lighting import blanch, relight, with_few_colours
 from woundgauge_lab.training.lures import Lures
 from woundgauge_lab.training.recipe import NetworkRecipe
+from woundgauge_lab.training.selection import emphasis_of
 
 _BACKDROP_SHARE, _CLOSE_UP_SHARE, _CUT_OUT_SHARE = 0.05, 0.35, 0.06
-_SMOOTH_SKIN_SHARE, _PALETTE_SHARE = 0.1, 0.03
+_SMOOTH_SKIN_SHARE, _PALE_SHARE, _PALETTE_SHARE = 0.1, 0.1, 0.03
 _MOST_BOOST = 8
 _ON_A_WOUND = {"frame": 0.72, "crop": 0.84}
 _OFF_CENTRE = {"frame": 0.35, "crop": 0.12}
@@ -65,6 +66,8 @@ class Batches:
         else:
             if view == "frame" and outlined and rng.random() < _SMOOTH_SKIN_SHARE:
                 labels *= ~smooth_skin(pixels, marked, rng)
+            elif view == "frame" and outlined and rng.random() < _PALE_SHARE:
+                blanch(pixels, marked, rng)
             labels *= ~add_clutter(pixels, marked, rng, self._scenes)
         pixels = relight(pixels, marked, rng)
         return with_few_colours(pixels, rng) if rng.random() < _PALETTE_SHARE else pixels
@@ -126,6 +129,7 @@ def _odds(examples: Sequence[Example], recipe: NetworkRecipe) -> Floats:
     """Small datasets and rare surfaces are drawn more often than their number would give."""
     sizes = Counter(example.dataset for example in examples)
     odds = np.array([sizes[example.dataset] ** -0.25 for example in examples])
+    odds *= emphasis_of([example.dataset for example in examples], recipe.emphasis)
     boost = np.array([1 if example.labels else 0.5 for example in examples], float)
     for name in set(recipe.surfaces) - {WOUND}:
         shown = np.array([example.shows(name) for example in examples])

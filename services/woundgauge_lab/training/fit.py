@@ -13,6 +13,8 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
 from woundgauge.errors import InvalidInputError
+from woundgauge_lab.training.optimiser import Optimiser
+from woundgauge_lab.training.precision import depthwise_in_float32, reduced_precision
 from woundgauge_lab.training.recipe import Schedule
 
 _CHECKPOINT_SECONDS = 60
@@ -36,13 +38,7 @@ def fit(
     network.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     weights = [each for each in network.state_dict().values() if each.is_floating_point()]
     average = [each.clone() for each in weights]
-    pretrained = set(encoder.parameters())
-    groups = [
-        [p for p in network.parameters() if (p in pretrained) == is_] for is_ in (True, False)
-    ]
-    optimiser = torch.optim.AdamW(
-        [{"params": group} for group in groups], weight_decay=recipe.weight_decay, fused=True
-    )
+    optimiser = Optimiser(network, encoder, recipe)
     # A trained network can be exported at any side.
     run = {"recipe": recipe.model_dump(exclude={"export_side"}), **origin}
     start = 0
@@ -51,35 +47,27 @@ def fit(
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
         start, average = state["step"], [each.to(device) for each in state["average"]]
-    # Without hardware for it, bfloat16 is slower than float32.
-    reduced = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     losses, saved = [], time.monotonic()
     steps = range(start, recipe.steps)
-    for step, batch in zip(steps, _batches(draw, steps, device), strict=True):
-        if step in (start, recipe.frozen_steps):
-            learns = step >= recipe.frozen_steps
-            encoder.requires_grad_(learns).train(learns)  # frozen, its batch statistics stay too
-        torch.default_generator.manual_seed(recipe.seed * recipe.steps + step)  # dropout resumes
-        for group, share in zip(
-            optimiser.param_groups, (recipe.encoder_rate_share, 1), strict=True
-        ):
-            group["lr"] = recipe.learning_rate * share * _schedule(step / recipe.steps)
-        with torch.autocast(device.type, torch.bfloat16, enabled=reduced):
-            loss = loss_of(*(each.to(device, non_blocking=True) for each in batch))
-        optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(groups[0] + groups[1], 2.0)
-        optimiser.step()
-        torch._foreach_lerp_(average, weights, max(0.004, 9 / (step + 10)))
-        losses.append(loss.detach())
-        if time.monotonic() - saved > _CHECKPOINT_SECONDS or step + 1 == recipe.steps:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save({**state, "average": average, "step": step + 1, "run": run}, unfinished)
-            unfinished.replace(checkpoint)
-            mean = round(torch.stack(losses).mean().item(), 4)
-            _log.info("trained", network=checkpoint.stem, step=step + 1, loss=mean)
-            losses, saved = [], time.monotonic()
+    with depthwise_in_float32(network):
+        for step, batch in zip(steps, _batches(draw, steps, device), strict=True):
+            if step in (start, recipe.frozen_steps):
+                learns = step >= recipe.frozen_steps
+                encoder.requires_grad_(learns).train(learns)  # frozen, its batch statistics stay
+            torch.default_generator.manual_seed(recipe.seed * recipe.steps + step)  # for dropout
+            with reduced_precision(device):
+                loss = loss_of(*(each.to(device, non_blocking=True) for each in batch))
+            optimiser.descend(loss, step)
+            torch._foreach_lerp_(average, weights, max(0.004, 9 / (step + 10)))
+            losses.append(loss.detach())
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS or step + 1 == recipe.steps:
+                state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+                unfinished = checkpoint.with_suffix(".part")
+                torch.save({**state, "average": average, "step": step + 1, "run": run}, unfinished)
+                unfinished.replace(checkpoint)
+                mean = round(torch.stack(losses).mean().item(), 4)
+                _log.info("trained", network=checkpoint.stem, step=step + 1, loss=mean)
+                losses, saved = [], time.monotonic()
     torch._foreach_copy_(weights, average)
     network.cpu().eval()
 
@@ -109,11 +97,6 @@ class _Draws(torch.utils.data.Dataset[tuple[object, object]]):
 
 def _use_one_thread(_worker: int) -> None:
     cv2.setNumThreads(1)
-
-
-def _schedule(progress: float) -> float:
-    """Warm up, hold, then fall in a line."""
-    return min((progress + 1e-3) / 0.02, 1.0, (1 - progress) / 0.6)
 
 
 def _read(checkpoint: Path, run: dict[str, Any]) -> dict[str, Any]:

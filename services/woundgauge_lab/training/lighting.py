@@ -8,6 +8,8 @@ from PIL import Image
 from woundgauge.arrays import Mask, Pixels
 from woundgauge_lab.training.clutter import smooth_noise
 
+_WASHED_OUT_SHARE = 0.15
+
 
 def relight(pixels: Pixels, wound: Mask, rng: Generator) -> Pixels:
     side = len(pixels)
@@ -20,13 +22,23 @@ def relight(pixels: Pixels, wound: Mask, rng: Generator) -> Pixels:
         light *= melanin + (1 - melanin) * near[..., None] * np.float32(rng.uniform(0.3, 0.9))
     if rng.random() < 0.4:
         light *= np.exp(0.15 * np.float32(strength) * smooth_noise(side, 3, 3, rng))[..., None]
-    saturation = np.exp(rng.normal(0, 0.2 * strength))
+    glare = rng.uniform(0.3, 1) if rng.random() < _WASHED_OUT_SHARE else 0.0
+    saturation = np.exp(rng.normal(-0.6 * glare, 0.2 * strength))
     mix = saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.59, 0.11])
     mix *= np.exp(rng.normal(-0.03, 0.16 * strength) + rng.normal(0, 0.06 * strength, (3, 1)))
     pixels = cv2.transform(light, mix).clip(0, 255).astype(np.uint8)
-    haze = max(0.0, rng.normal(0, 0.06 * strength))
+    haze = max(0.0, rng.normal(0.2 * glare, 0.06 * strength))
     curve = haze + (1 - haze) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.18 * strength))
     return _degrade(cv2.LUT(pixels, (255 * curve).round().astype(np.uint8)), rng)
+
+
+def blanch(pixels: Pixels, wound: Mask, rng: Generator) -> None:
+    """Bring the wound's colour nearer to the skin's, as in a pale and shallow ulcer."""
+    around = cv2.dilate(wound.view(np.uint8), np.ones((21, 21))) > wound
+    if around.any():
+        shift = rng.uniform(0.2, 0.6) * (pixels[around].mean(axis=0) - pixels[wound].mean(axis=0))
+        alpha = cv2.GaussianBlur(wound.astype(np.float32), (0, 0), rng.uniform(1, 3))
+        pixels[:] = (pixels + alpha[..., None] * shift.astype(np.float32)).clip(0, 255)
 
 
 def with_few_colours(pixels: Pixels, rng: Generator) -> Pixels:

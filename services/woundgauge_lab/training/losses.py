@@ -18,6 +18,9 @@ def enlarged(logits: Tensor, codes: Tensor) -> Tensor:
 
 def masked_loss(logits: Tensor, codes: Tensor, recipe: NetworkRecipe) -> Tensor:
     """Dice, alone or mixed with cross-entropy, over the pixels whose label is known."""
+    if len(recipe.surfaces) > 1 and recipe.train_side % 3 == 0:
+        # Still finer than the logits. On every pixel, the loss takes as long as the network.
+        codes = codes[..., 1::3, 1::3]
     logits = enlarged(logits, codes)
     known, truth = (codes != UNKNOWN).float(), (codes == PRESENT).float()
     found = logits.sigmoid() * known

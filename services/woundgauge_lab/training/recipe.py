@@ -21,6 +21,7 @@ class Schedule(BaseModel):
     steps: PositiveInt
     frozen_steps: int = Field(0, ge=0)  # the first steps, in which the encoder does not learn
     batch: int = Field(16, ge=2)
+    optimiser: Literal["adamw", "muon"] = "adamw"
     learning_rate: PositiveFloat = 2e-3
     encoder_rate_share: PositiveFloat = 0.4
     weight_decay: float = Field(0.05, ge=0)
@@ -40,6 +41,8 @@ class NetworkRecipe(Schedule):
     train_side: PositiveInt = Field(224, multiple_of=32)
     input_side: PositiveInt = Field(multiple_of=32)
     export_side: PositiveInt | None = Field(None, multiple_of=32)
+    # How much more often a dataset's photos are drawn than their number would give.
+    emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
     healthy_share: float = Field(0.04, ge=0, lt=1)
     model_labelled: bool = False  # whether to learn from labels that a model made
     feature_weight: float = Field(0, ge=0)  # of matching the teacher's features

@@ -15,6 +15,7 @@ from woundgauge_lab.training.dfu.recipe import DfuRecipe
 from woundgauge_lab.training.dfu.sources import Source
 from woundgauge_lab.training.lighting import relight
 from woundgauge_lab.training.lures import Lures, grown
+from woundgauge_lab.training.selection import emphasis_of
 from woundgauge_verification.datasets.wound_free import skin_coloured
 
 _BACKDROP_SHARE, _CLUTTER_SHARE, _WIDE_SHARE = 0.02, 0.3, 0.17
@@ -28,7 +29,7 @@ class Windows:
     def __init__(self, sources: Sequence[Source], recipe: DfuRecipe) -> None:
         self._side = recipe.input_side
         self._scenes = [_Scene(source, self._side) for source in sources]
-        odds = np.array([recipe.emphasis.get(source.dataset, 1) for source in sources])
+        odds = emphasis_of([source.dataset for source in sources], recipe.emphasis)
         self._odds = {
             ulcer: odds * [s.ulcer == ulcer or (s.wound is not None and not ulcer) for s in sources]
             for ulcer in (True, False)
