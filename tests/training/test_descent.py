@@ -51,3 +51,20 @@ def test_the_loss_on_fewer_pixels_does_not_shift_the_edge():
     masked_loss(logits, codes, recipe).backward()
     assert torch.allclose(logits.grad, logits.grad.flip(2, 3), atol=1e-7)
     assert logits.grad[0, 0, 12, 12] < 0 < logits.grad[0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("inputs, outputs", [(16, 48), (48, 16)])
+def test_muon_moves_a_filter_bank_as_pytorchs_moves_a_matrix(inputs, outputs):
+    torch.manual_seed(0)
+    layer, target = nn.Conv2d(inputs, outputs, 1, bias=False), torch.randn(outputs, inputs)
+    first = layer.weight.detach().flatten(1).clone()
+    matrix = first.clone().requires_grad_()
+    recipe = Schedule(encoder="", steps=100, optimiser="muon", learning_rate=0.05)
+    ours = Optimiser(layer, nn.Identity(), recipe)
+    theirs = torch.optim.Muon([matrix], 0.05, 0.05, adjust_lr_fn="match_rms_adamw")
+    for step in range(10, 15):  # while the rate holds
+        ours.descend((layer.weight.flatten(1) - target).square().mean(), step)
+        theirs.zero_grad()
+        (matrix - target).square().mean().backward()
+        theirs.step()
+    assert (layer.weight.flatten(1) - matrix).norm() < 0.05 * (matrix - first).norm()
