@@ -74,6 +74,21 @@ def test_the_classifier_goes_on_from_another_unless_that_saw_the_boosters_groups
     assert "held_back must be at most 0.5" in train(*more, "--out", "three").stderr
 
 
+def test_a_cnn_that_the_recipe_leaves_out_is_kept(project):
+    train("--ulcer", SHIPPED_BUNDLE, "--out", "one")
+    without_first = RECIPE.replace(f"[first]\n{CNN}", "")
+    (project / "recipe.toml").write_text(without_first)
+    more = ("--ulcer", SHIPPED_BUNDLE, "--work", "more", "--out", "two")
+    assert "no [first]. Add it, or give --start-from" in train(*more).stderr
+    assert "needs the schedule in [first]" in train("--compare-backbones").stderr
+    (project / "recipe.toml").write_text(without_first.replace("= 64", "= 96"))
+    assert "input_side must be 64" in train(*more, "--start-from", "one").stderr
+    (project / "recipe.toml").write_text(without_first)
+    assert train(*more, "--start-from", "one").exit_code == 0
+    one, two = (Bundle.load(project / name).manifest.dfu for name in ("one", "two"))
+    assert one.first == two.first and one.second != two.second
+
+
 def test_backbones_are_compared(project):
     assert "test_efficientnet: AUC 0." in train("--compare-backbones").stdout
 

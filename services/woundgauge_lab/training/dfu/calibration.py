@@ -1,6 +1,6 @@
 """Chooses the calibration and the threshold, on `tune` photos as the device would see them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
@@ -12,18 +12,18 @@ from woundgauge.inference.manifest import Dfu
 from woundgauge.photo import Photo
 from woundgauge.quantification.scores import Networks, sigmoid
 from woundgauge_lab.training.dfu.sources import Source
+from woundgauge_lab.training.retakes import retakes
 from woundgauge_verification.datasets.wound_free import ENLARGED, draw_crops
 
 
 def calibrated(networks: Networks, tune: Sequence[Source], recall: float) -> Dfu:
     dfu = classifier_of(networks.manifest)
     photos, truth = zip(*_photos(tune), strict=True)
-    side, ulcers = dfu.first.input_side, np.array(truth)
-    logits = np.array(
-        [raw_logits(networks, each, choose_views(networks, each, side)).max() for each in photos]
-    )
+    logits, ulcers = _logits(networks, photos), np.array(truth)
     slope, offset = platt_line(logits, ulcers)
-    threshold = threshold_for(sigmoid(slope * logits[ulcers] + offset), recall)
+    # On the photos alone, the threshold would rest on one or two scores, which a retake moves.
+    of_ulcers = np.append(logits[ulcers], _logits(networks, _retaken_ulcers(tune)))
+    threshold = threshold_for(sigmoid(slope * of_ulcers + offset), recall)
     chosen = {"calibration_slope": slope, "calibration_offset": offset, "threshold": threshold}
     return Dfu(**dfu.model_dump() | chosen)
 
@@ -46,6 +46,20 @@ def threshold_for(of_ulcers: Floats, recall: float) -> float:
     """The highest that keeps `recall`. Never over a half: a likely ulcer is always reported."""
     highest = np.quantile(of_ulcers, 1 - recall, method="lower")
     return float(np.clip(np.floor(highest * 1e4) / 1e4, 1e-4, 0.5))
+
+
+def _logits(networks: Networks, photos: Iterable[Photo]) -> Floats:
+    side = classifier_of(networks.manifest).first.input_side
+    return np.array(
+        [raw_logits(networks, each, choose_views(networks, each, side)).max() for each in photos]
+    )
+
+
+def _retaken_ulcers(tune: Sequence[Source]) -> Iterator[Photo]:
+    rng = np.random.default_rng(0)
+    for source in tune:
+        if source.ulcer:
+            yield from (Photo.of(pixels) for pixels, _ in retakes(source.pixels, rng))
 
 
 def _photos(tune: Sequence[Source]) -> Iterator[tuple[Photo, bool]]:

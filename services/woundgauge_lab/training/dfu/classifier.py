@@ -6,7 +6,7 @@ from pathlib import Path
 from woundgauge.errors import InvalidInputError
 from woundgauge.inference.bundle import Bundle, sha256, write_manifest
 from woundgauge.inference.embedded import EmbeddedBackend
-from woundgauge.inference.manifest import Dfu, ModelFile
+from woundgauge.inference.manifest import Dfu, ModelFile, Network
 from woundgauge.quantification.scores import Networks
 from woundgauge_lab.training.dfu.booster import fit_booster
 from woundgauge_lab.training.dfu.calibration import calibrated
@@ -29,11 +29,14 @@ def add_classifier(
 ) -> None:
     """Checkpoints go to `work`. With finished ones there, only the calibration is done again."""
     inherited = _inherited_datasets(start, recipe) if start else []
+    kept = _keep_cnns(start, recipe, out)
     train, tune = load_sources(datasets, "train"), load_sources(datasets, "tune")
-    dfu = _train_stack(recipe, train, tune, work, out, start.graphs if start else {})
+    dfu = _train_stack(recipe, train, tune, work, out, start.graphs if start else {}, kept)
     used = [(source.dataset, source.case) for source in (*train, *tune)]
     names = sorted({name for name, _ in used}.union(inherited))
-    learnt = recipe.model_dump(mode="json") | {"datasets": names} | ancestry(start)
+    learnt = (
+        recipe.model_dump(mode="json", exclude_none=True) | {"datasets": names} | ancestry(start)
+    )
     manifest = base.manifest.model_copy(
         update={
             "dfu": dfu,
@@ -61,6 +64,23 @@ def _inherited_datasets(start: Bundle, recipe: DfuRecipe) -> list[str]:
     return list(earlier["datasets"])
 
 
+def _keep_cnns(start: Bundle | None, recipe: DfuRecipe, out: Path) -> dict[str, Network]:
+    """Copies to `out` those that the recipe does not train."""
+    kept = {}
+    for name in (name for name, schedule in recipe.cnns.items() if not schedule):
+        if not start or not (earlier := start.manifest.dfu):
+            raise InvalidInputError(
+                "RECIPE_INVALID", f"The recipe has no [{name}]. Add it, or give --start-from."
+            )
+        if (side := earlier.first.input_side) != recipe.input_side:
+            raise InvalidInputError(
+                "RECIPE_INVALID", f"input_side must be {side}, that of the CNN which is kept."
+            )
+        kept[name] = cnn = getattr(earlier, name)
+        (out / cnn.file).write_bytes(start.contents[cnn.file])
+    return kept
+
+
 def _train_stack(
     recipe: DfuRecipe,
     train: Sequence[Source],
@@ -68,6 +88,7 @@ def _train_stack(
     work: Path,
     out: Path,
     starts: dict[str, bytes],
+    kept: dict[str, Network],
 ) -> Dfu:
     seen, unseen = hold_back(train, recipe.booster.held_back)
     samples, _ = Windows(tune, recipe).draw(8, 0)
@@ -77,14 +98,16 @@ def _train_stack(
             samples,
             out / f"dfu_{name}.onnx",
         )
-        for name, schedule in (("first", recipe.first), ("second", recipe.second))
+        if schedule
+        else kept[name]
+        for name, schedule in recipe.cnns.items()
     )
     inputs = sources_digest(unseen, (first.sha256, second.sha256, recipe.booster))
-    kept = work / f"booster-{inputs[:16]}.json"
-    if not kept.exists():
+    saved = work / f"booster-{inputs[:16]}.json"
+    if not saved.exists():
         graphs = [(out / cnn.file).read_bytes() for cnn in (first, second)]
-        kept.with_suffix(".part").write_bytes(fit_booster(graphs, unseen, recipe))
-        kept.with_suffix(".part").replace(kept)
-    booster = ModelFile(file="dfu_booster.json", sha256=sha256(kept.read_bytes()))
-    (out / booster.file).write_bytes(kept.read_bytes())
+        saved.with_suffix(".part").write_bytes(fit_booster(graphs, unseen, recipe))
+        saved.with_suffix(".part").replace(saved)
+    booster = ModelFile(file="dfu_booster.json", sha256=sha256(saved.read_bytes()))
+    (out / booster.file).write_bytes(saved.read_bytes())
     return Dfu(first=first, second=second, booster=booster)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from woundgauge.errors import InvalidInputError
 from woundgauge_lab.training.dfu.cnn import fit_cnn
 from woundgauge_lab.training.dfu.recipe import DfuRecipe
 from woundgauge_lab.training.dfu.sources import load_sources
@@ -20,6 +21,8 @@ def compare_backbones(
     recipe: DfuRecipe, datasets: Sequence[Dataset], work: Path
 ) -> Iterator[tuple[str, float | None, float]]:
     """Each backbone's name, its AUC on windows of `tune` photos, and its megabytes as exported."""
+    if not recipe.first:
+        raise InvalidInputError("RECIPE_INVALID", "The comparison needs the schedule in [first].")
     sources = load_sources(datasets, "train")
     pixels, ulcers = Windows(load_sources(datasets, "tune"), recipe).draw(_WINDOWS, 0)
     for name in recipe.comparison.backbones:

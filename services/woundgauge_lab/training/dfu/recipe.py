@@ -34,13 +34,17 @@ class DfuRecipe(Strict):
 
     format_version: Literal[1] = 1
     input_side: PositiveInt = Field(multiple_of=32)
-    recall: float = Field(0.99, gt=0.5, le=1)  # on `tune`, at the threshold
+    recall: float = Field(0.99, gt=0.5, le=1)  # on `tune` and retakes of it, at the threshold
     # How much more often a dataset's photos are drawn than those of a dataset not named here.
     emphasis: dict[str, PositiveFloat] = Field(default_factory=dict)
-    first: Schedule
-    second: Schedule
+    first: Schedule | None = None  # without one, the CNN of --start-from is kept as it is
+    second: Schedule | None = None
     booster: BoosterRecipe = BoosterRecipe()
     comparison: Comparison = Comparison()
+
+    @property
+    def cnns(self) -> dict[str, Schedule | None]:
+        return {"first": self.first, "second": self.second}
 
     @classmethod
     def load(cls, path: Path | None = None) -> "DfuRecipe":
