@@ -94,7 +94,12 @@ def train_row(name: str, examples: Sequence[Example], folder: Path) -> None:
 def timed_fit(recipe: NetworkRecipe, examples: Sequence[Example]) -> tuple[Segmenter, Floats]:
     """Also the processor time of each step after the first, with the drawing of its batch."""
     stamps: list[float] = []
-    stamping = register_optimizer_step_post_hook(lambda *_: stamps.append(time.process_time()))
+
+    def stamp(optimiser: torch.optim.Optimizer, *_: object) -> None:
+        if isinstance(optimiser, torch.optim.AdamW):  # one of the two that each step runs
+            stamps.append(time.process_time())
+
+    stamping = register_optimizer_step_post_hook(stamp)
     with tempfile.TemporaryDirectory() as work, stamping:
         network = fit_segmenter(recipe, examples, Path(work) / "outline.pt")
     return network, np.diff(stamps)
