@@ -4,7 +4,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from woundgauge_lab.training.precision import reduced_precision
 from woundgauge_lab.training.recipe import Schedule
@@ -87,7 +86,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     """Brings each singular value near to 1, by five Newton-Schulz steps."""
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T
-    matrix = functional.normalize(matrix, dim=(0, 1))
+    matrix = matrix / matrix.norm().clamp(min=1e-12)
     with reduced_precision(matrix.device):
         for _ in range(5):
             gram = matrix @ matrix.T
