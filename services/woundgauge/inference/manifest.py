@@ -46,8 +46,7 @@ class Decisions(_Record):
     # The outline network's score at which a place is worth a closer look.
     candidate: Probability = 0.2
     # The surface network's part in the wound's edge; the outline network has the rest.
-    # Overlap hardly depends on it, but a crop sees every wound at one size, so areas repeat better.
-    crop_weight: float = Field(0.6, ge=0, le=1)
+    crop_weight: float = Field(0.5, ge=0, le=1)
     # The score that a wound must reach somewhere.
     wound_peak: Probability = 0.5
     # The score at the edge of each surface.
