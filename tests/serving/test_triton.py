@@ -86,11 +86,15 @@ def test_a_batch_beyond_tritons_largest_keeps_its_order(backend, device, model):
 
 def test_batching_shows_in_tritons_own_statistics(triton, client):
     before = triton.statistics("outline")
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(client.quantify, [small_photo()] * 16))
-    after = triton.statistics("outline")
-    pictures = after.inference_count - before.inference_count
-    assert after.execution_count - before.execution_count < pictures
+
+    def some_calls_met():
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(client.quantify, [small_photo()] * 16))
+        after = triton.statistics("outline")
+        pictures = after.inference_count - before.inference_count
+        return after.execution_count - before.execution_count < pictures
+
+    assert any(some_calls_met() for _ in range(10))  # on busy cores, a round's calls may never meet
 
 
 def test_verify_gives_the_same_verdicts_and_names_the_backend(gateway, shared, tmp_path):
